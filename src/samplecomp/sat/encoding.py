@@ -1,4 +1,4 @@
-"""A problem as clauses. They come in three sections, and docs/search.md proves the last two.
+"""A problem as clauses. They come in three sections, and docs/scheme-search.md proves the last two.
 
 Most clauses of the definition are never needed, so they are made only for samples that a model fails.
 """
