@@ -152,3 +152,19 @@ def test_a_row_of_too_many_cells(tmp_path):
     for reader in sc.read_class, read_frame:
         with pytest.raises(sc.LimitError, match="at most 20,000,000 cells"):
             reader(tmp_path / "a.csv.gz")
+
+
+def test_a_file_that_unpacks_beyond_all_measure(tmp_path, monkeypatch):
+    monkeypatch.setattr(source, "_ALWAYS_UNPACKED", 10**6)
+    (path := tmp_path / "rows.csv.gz").write_bytes(gzip.compress(b"a,b\n" + b"0,1\n" * 10**6))
+    for read in sc.read_class, sc.read_frame:
+        with pytest.raises(sc.LimitError, match="unpack it first"):
+            read(path)
+
+
+@pytest.mark.parametrize("name", ["wide.txt.gz", "wide.csv.gz"])
+def test_a_sparse_class_may_unpack_to_more(name, tmp_path, monkeypatch):
+    monkeypatch.setattr(source, "_ALWAYS_UNPACKED", 10**5)
+    sc.write_class(C := sc.catalog.small_sets(1500, 1), path := tmp_path / name)
+    assert len(gzip.decompress(path.read_bytes())) > 100 * path.stat().st_size
+    assert sc.read_class(path) == C

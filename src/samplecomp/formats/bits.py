@@ -58,7 +58,7 @@ def read(source: Source, options: ClassOptions) -> Contents:
         raise source.error("there are no rows of bits")
     start, n = lines[first][0], len(bare(lines[first][1]))
     parts, comments = [], sum(at < start and not bare(line) for at, line in source.head)
-    for block in source.blocks(start):
+    for block in source.packed(n).blocks(start):
         if (words := _regular(block, n)) is None:
             comments += sum(line.lstrip().startswith(COMMENTS) for _, line in block.lines())
             words = pack(_tidied(source, block, n).array.reshape(-1, n + 1)[:, :n] & 1)

@@ -120,7 +120,7 @@ def read(source: Source, options: ClassOptions) -> Contents:
     if columns.blank_is_no and layout.width == 1:
         raise source.error("in a table of one column, an empty cell does not show; write 0 and 1")
     body, n = _Body(layout, columns), len(labels)
-    words = stacked([body.words(block) for block in record_blocks(source, layout.start)], n)
+    words = stacked([body.words(block) for block in record_blocks(source.packed(n), layout.start)], n)
     notes = layout.notes + ["an empty cell is 0"] * columns.blank_is_no
     notes += [f"{counted(body.skipped, 'empty row')} skipped"] * bool(body.skipped)
     if columns.named >= 0:

@@ -7,6 +7,7 @@ from datetime import UTC, datetime, timedelta
 from typing import NamedTuple
 
 _EPOCH, _MICROSECOND = datetime(1970, 1, 1), timedelta(microseconds=1)
+_FIRST_DAY, _LAST_DAY = (datetime.min - _EPOCH).days, (datetime.max - _EPOCH).days
 MICROSECONDS_A_DAY = 86_400e6
 _NAMES = "january february march april may june july august september october november december".split()  # noqa: SIM905
 _MONTHS = {name[:length]: i for i, name in enumerate(_NAMES, 1) for length in (3, 4, 9)}
@@ -77,6 +78,8 @@ def spell_date(days: float, day_first: bool, separator: str) -> str:
     >>> spell_date(18262.0, False, ""), spell_date(18293.5, True, "/")
     ('2020-01-01', '01/02/2020 12:00:00')
     """
+    if not _FIRST_DAY <= days < _LAST_DAY + 1:
+        return f"{days!r} days after 1970"
     whole = math.floor(days)
     # Far from 1970 a float cannot tell microseconds apart, so take the roundest time that has this value.
     times = (round((days - whole) * MICROSECONDS_A_DAY, -digits) for digits in (6, 3, 0))

@@ -142,7 +142,7 @@ class Schema:
         learnt = fields["learnt"] is not False
         if not learnt and any(c.decimal or c.type not in ("number", "text") for c in columns.values()):
             raise ValueError("its schema has a spelling that is not paid for")
-        DataOptions(**fields["declared"])
+        list(DataOptions(**fields["declared"]).text)
         return cls(
             width, names, columns, learnt, dict(fields["declared"]), learnt or fields["priced"] is not False
         )

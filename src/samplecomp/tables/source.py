@@ -29,6 +29,7 @@ MAX_LINE = 1 << 27
 MAX_POINTS = 20_000_000  # also bounds the rows that a sparse file may claim
 HEAD_LINES = 300
 SPARE_LINES = 2_000_000  # of comments and empty lines: above the data, or beyond what a header promises
+_ALWAYS_UNPACKED, _MOST_EXPANSION = 1 << 28, 100
 
 NEWLINE = ord("\n")
 COMMENTS = ("#", "%", "```", "sep=")  # the last two: a pasted code fence, and a hint to Excel
@@ -79,6 +80,7 @@ class Source:
     origin: str = ""  # the sheet or format, if the text was made from a file that is not text
     remark: str = ""  # a workbook's description of itself
     most_lines: float = inf
+    most_bytes: float = inf  # of unpacked text, so that a small archive cannot fill the memory
 
     @property
     def ending(self) -> str:
@@ -122,6 +124,10 @@ class Source:
         """This source, to be refused as soon as it is far longer than `lines`, even double-spaced."""
         return replace(self, most_lines=2 * lines + SPARE_LINES)
 
+    def packed(self, n: int) -> "Source":
+        """This source, for a reader that keeps a bit for each of `n` cells a line, and so can take more."""
+        return replace(self, most_bytes=self.most_bytes * min(max(n / 8, 1), 8))
+
     def binary(self) -> IO[bytes]:
         """The bytes, from the start."""
         self.file.seek(0)
@@ -139,6 +145,11 @@ class Source:
                     raise self.error(f"a line is longer than the limit of {MAX_LINE:,} characters")
                 if line > self.most_lines:
                     raise self.error(f"the file goes on far past its expected end, to line {line:,}")
+                if self.file.tell() > self.most_bytes:
+                    raise LimitError(
+                        f"{self.name} unpacks to over {_MOST_EXPANSION} times its size; if it is sound, "
+                        "unpack it first"
+                    )
                 data = self._encoded(part.removeprefix("\ufeff") if line == 1 else part, line)
                 block = self._thinned(Block(line, data if data.endswith(b"\n") else data + b"\n"))
                 line += block.length
@@ -231,7 +242,8 @@ def opened(path: FilePath, options: FileOptions) -> Iterator[Source]:
 
         try:
             file, member = unwrap(stack, name, raw, options.member)
-            yield Source(name, file, encoding, report, member, skipped)
+            most = max(_ALWAYS_UNPACKED, _MOST_EXPANSION * size)
+            yield Source(name, file, encoding, report, member, skipped, most_bytes=most)
         except DAMAGE as error:
             if getattr(error, "filename", None):
                 raise

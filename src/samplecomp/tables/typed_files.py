@@ -39,6 +39,7 @@ def _read_parquet(source: Source) -> "Cells":
         file = parquet.ParquetFile(source.binary())
         source.check_claim(file.metadata.num_rows * file.metadata.num_columns, "cells", MAX_CELLS)
         table = file.read()
+        table.validate(full=True)
     names = [name for name in table.column_names if not name.startswith("__index_level_")]  # pandas' index
     return _cells(source, "Parquet", names, columns=table.select(names).columns)
 

@@ -11,7 +11,7 @@ from samplecomp.learners.rules.program import RuleProgram, keep_program
 from samplecomp.learners.rules.rowsets import Labels
 from samplecomp.learners.rules.scanners.classes import Shortlist
 from samplecomp.learners.rules.trees import tree_program
-from samplecomp.learners.rules.weighted import WeightedProgram
+from samplecomp.learners.rules.weighted import MOST_CONDITIONS, WeightedProgram
 from samplecomp.runtime.arguments import choice, whole
 
 _FEW_CLASSES = 8  # with more, a step of the search looks at a shortlist of them
@@ -203,7 +203,7 @@ class WeightedRules(RuleClassifier, name="weighted"):
         if self.class_weight is not None:
             choice("class_weight", self.class_weight, ["balanced"], alternative="None")
         if self.max_conditions is not None:
-            whole("max_conditions", self.max_conditions, limit=512, alternative="None")
+            whole("max_conditions", self.max_conditions, limit=MOST_CONDITIONS, alternative="None")
         return super().settings()
 
 

@@ -26,10 +26,11 @@ from samplecomp.learners.rules.program import (
     keep_program,
     state_program,
 )
+from samplecomp.runtime.arguments import whole
 from samplecomp.runtime.progress import task
 from samplecomp.runtime.threads import one_blas_thread
 
-_MOST_SCORES, _MOST_CLASSES = 32, 256
+_MOST_SCORES, _MOST_CLASSES, MOST_CONDITIONS = 32, 256, 512
 _RIDGE = 1.0
 # A node costs a part of the ln of the number of cuts, and a part of the loss.
 _PRICE_OF_CHOICE, _PRICE_IN_LOSS = 0.45, 0.0015
@@ -250,8 +251,10 @@ def _search(sample: Sample) -> FittedModel:
             f"the labels have {c:,} classes, past the limit of {_MOST_CLASSES}; is the target an identifier "
             "or a measurement?"
         )
-    bins, most = Bins(sample.table, sample.targets, c), settings["max_conditions"]
-    codes, most = sample.targets[bins.rows], max(32, 2 * c) if most is None else most
+    most = settings["max_conditions"]
+    most = max(32, 2 * c) if most is None else whole("max_conditions", most, limit=MOST_CONDITIONS)
+    bins = Bins(sample.table, sample.targets, c)
+    codes = sample.targets[bins.rows]
     balanced = len(codes) / (c * np.bincount(codes)[codes])
     problem = bins, codes, np.ones(len(codes)) if settings["class_weight"] is None else balanced, most
     with one_blas_thread():
