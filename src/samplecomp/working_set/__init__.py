@@ -1,5 +1,6 @@
 """Solve on a few rows, scan the rest, and repeat: the engine for samples too large to solve at once."""
 
+from samplecomp.working_set.growing import grow
 from samplecomp.working_set.rows import BLOCK_CELLS, GapError, Rows, lowest, spread
 from samplecomp.working_set.solving import Outcome, Problem, solve, working_size
 
@@ -9,6 +10,7 @@ __all__ = [
     "Outcome",
     "Problem",
     "Rows",
+    "grow",
     "lowest",
     "solve",
     "spread",

@@ -87,11 +87,14 @@ class Rows:
     def __len__(self) -> int:
         return self.shape[0]
 
-    def take(self, indices: Indices) -> Floats:
-        """A copy of some rows."""
+    def take(self, indices: Indices | slice) -> Floats:
+        """Some rows: a copy if they are given by their numbers."""
         if is_dask(self._source):
             return self._reader.read(self._source[indices].compute(), slice(None))
-        return self._reader.read(self._source, indices)
+        source = self._source
+        if isinstance(source, np.ndarray) and source.flags.c_contiguous and not isinstance(indices, slice):
+            return self._reader.read(source.take(indices, axis=0), slice(None))  # quicker than indexing
+        return self._reader.read(source, indices)
 
     def map(self, function: Callable[..., Array], *vectors: Array) -> Array:
         """One pass: `function(block, *parts of the vectors)` for each block, concatenated in order."""
@@ -99,13 +102,28 @@ class Rows:
         self._reader = self._reader.trusting()
         return result
 
-    def skim(self, function: Callable[..., Array], *vectors: Array) -> Array:
-        """`map` for a function that reads few cells. A cell that is not finite is left for a later pass."""
-        return self._scan(replace(self._reader.trusting(), block_cells=SKIMMED_CELLS), function, vectors)
+    def skim(
+        self,
+        function: Callable[..., Array],
+        *vectors: Array,
+        cells: int = SKIMMED_CELLS,
+        n_jobs: int | None = None,
+    ) -> Array:
+        """`map` for a function that reads few cells. A cell that is not finite is left for a later pass.
 
-    def _scan(self, reader: _Reader, function: Callable[..., Array], vectors: Sequence[Array]) -> Array:
+        A block has about so many `cells`. A function that runs on BLAS's threads does best with `n_jobs=1`.
+        """
+        return self._scan(replace(self._reader.trusting(), block_cells=cells), function, vectors, n_jobs)
+
+    def _scan(
+        self,
+        reader: _Reader,
+        function: Callable[..., Array],
+        vectors: Sequence[Array],
+        n_jobs: int | None = None,
+    ) -> Array:
         if not is_dask(self._source):
-            return reader.scan(function, self._source, vectors, None)
+            return reader.scan(function, self._source, vectors, n_jobs)
         import dask
 
         ends, scan = np.cumsum(self._source.chunks[0]), dask.delayed(reader.scan)
