@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from samplecomp import bounds as bounds
     from samplecomp import catalog as catalog
+    from samplecomp import families as families
     from samplecomp import learners as learners
     from samplecomp import plot as plot
     from samplecomp import scenario as scenario
@@ -37,7 +38,7 @@ else:
         "verifier",
     )
     _FLAT += ("symmetry", "search")
-    _NAMED = ("bounds", "catalog", "learners", "plot", "scenario")
+    _NAMED = ("bounds", "catalog", "families", "learners", "plot", "scenario")
 
     def _flat_packages():
         return (import_module(f"{__name__}.{name}") for name in _FLAT)
