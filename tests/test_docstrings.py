@@ -8,7 +8,7 @@ import pytest
 
 import samplecomp as sc
 
-PACKAGES = sc, sc.bounds, sc.catalog, sc.plot, sc.scenario
+PACKAGES = sc, sc.bounds, sc.catalog, sc.families, sc.plot, sc.scenario
 EXEMPT = re.compile(r"samplecomp\.(formats|tables|plot\.fit)")
 PUBLIC = {
     f"{package.__name__}.{name}".removeprefix("samplecomp."): thing
@@ -26,7 +26,7 @@ METHODS = {
 # Errors aside, only these rest on nothing in the literature.
 NO_SOURCE = {"Bounds", "Concept", "census_class", "load_scheme", "read_map", "show_progress", "plot.save"}
 NO_SOURCE |= {f"bounds.{name}" for name in ("evaluate", "log_choose", "names", "needs", "sample_size")}
-NO_SOURCE |= {"catalog.random_hyperplanes"}
+NO_SOURCE |= {"catalog.random_hyperplanes", "families.load_kept", "families.save_kept"}
 
 
 def sections(thing):

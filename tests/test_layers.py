@@ -94,7 +94,7 @@ def test_the_reference_lists_every_public_name():
     listed = set(re.findall(r"\w+", " ".join(re.findall("`(.*?)`", (DOCS / "api.md").read_text("utf-8")))))
     public = {
         name
-        for package in (sc, sc.bounds, sc.catalog, sc.learners, sc.plot, sc.scenario)
+        for package in (sc, sc.bounds, sc.catalog, sc.families, sc.learners, sc.plot, sc.scenario)
         for name in package.__all__
     }
     assert public - listed == set()

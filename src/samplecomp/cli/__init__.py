@@ -19,6 +19,7 @@ _PANELS = {
     "Concept classes": ("info", "generate", "derive", "draw"),
     "Compression schemes": ("build", "compress", "reconstruct", "verify", "trace"),
     "Open problems": ("search", "census", "counterexample", "orbits"),
+    "Real points": ("keep", "label"),
     "Certified models": ("fit", "certify", "predict", "check", "bound"),
 }
 _OUTPUTS = ("output", "plot", "report", "sql")  # the parameters that name a file to write

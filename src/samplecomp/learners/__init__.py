@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from samplecomp.learners.compressed import Compressed as Compressed
     from samplecomp.learners.decoder import Decoder as Decoder
     from samplecomp.learners.estimators.picking import PickToLearn as PickToLearn
+    from samplecomp.learners.family import FamilyClassifier as FamilyClassifier
     from samplecomp.learners.fitted import FittedModel as FittedModel
     from samplecomp.learners.fitted import Reconstruction as Reconstruction
     from samplecomp.learners.fitted import Sample as Sample
@@ -49,6 +50,7 @@ _MODULES = {
     "learners.compressed": "Compressed",
     "learners.decoder": "Decoder",
     "learners.estimators.picking": "PickToLearn",
+    "learners.family": "FamilyClassifier",
     "learners.fitted": "FittedModel Reconstruction Sample reconstruct",
     "learners.geometry.ball": "BallClassifier",
     "learners.geometry.box": "BoxClassifier",

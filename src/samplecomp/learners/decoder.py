@@ -104,6 +104,7 @@ _BUILT_IN = {
     "box": ("geometry.box.Box", "BoxClassifier"),
     "margin": ("geometry.margin.Halfspace", "MaxMarginClassifier"),
     "ball": ("geometry.ball.Ball", "BallClassifier"),
+    "family": ("member.Member", "FamilyClassifier"),
     "scm": ("rules.decoders.RuleSet", "SetCoveringMachine"),
     "dlm": ("rules.decoders.RuleList", "DecisionListMachine"),
     "weighted": ("rules.weighted.WeightedProgram", "WeightedRules"),

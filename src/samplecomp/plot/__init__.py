@@ -10,6 +10,8 @@ if TYPE_CHECKING:
     from samplecomp.plot.arrangements import line_arrangement as line_arrangement
     from samplecomp.plot.bounds import compare_bounds as compare_bounds
     from samplecomp.plot.canvas import save as save
+    from samplecomp.plot.families import figure1 as figure1
+    from samplecomp.plot.families import kept_points as kept_points
     from samplecomp.plot.fit import fitted_model as fitted_model
     from samplecomp.plot.graphs import oriented_graph as oriented_graph
     from samplecomp.plot.graphs import peeling_order as peeling_order
@@ -22,6 +24,7 @@ _MODULES = {
     "arrangements": "line_arrangement",
     "bounds": "compare_bounds",
     "canvas": "save",
+    "families": "figure1 kept_points",
     "fit": "fitted_model",
     "graphs": "oriented_graph peeling_order reduction_and_tail",
     "matching": "tail_matching",
