@@ -41,8 +41,8 @@ GOOD |= dict.fromkeys(["delta", "epsilon", "loss"], 0.1) | dict.fromkeys(["conce
 GOOD |= dict.fromkeys(["points", "kept"], ("x1",)) | dict.fromkeys(["normals", "coordinates"], np.eye(2))
 GOOD |= {"subject": SCHEME, "representatives": SCHEME, "sample": SAMPLE, "samples": [[0, 1]], "rows": [0]}
 GOOD |= {"offsets": [0, 0], "bound": "binomial_tail", "code": "n2-b", "sets": [["x1"]], "G": nx.path_graph(2)}
-GOOD |= {"folder": "census", "path": "out", "figure": None}
 GOOD |= {"family": sc.families.Intervals(1), "X": [1, 2], "y": [0, 1]}
+GOOD |= {"folder": "census", "path": "out", "figure": None, "designs": None}
 JUNK = [[[0, 1]], None, "junk", -1.5, np.zeros((2, 3)), {"a": [1]}, object()]
 # Any value has a truth, and text would be an address to connect to.
 UNTRIED = {"labeled", "proper", "plain", "closed", "corners", "wiring", "scheduler"}

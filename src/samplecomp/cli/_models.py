@@ -11,7 +11,7 @@ from samplecomp.runtime.files import check_ending, replacing
 from samplecomp.runtime.text import counted, listed
 
 if TYPE_CHECKING:
-    from samplecomp.learners.datafiles import Training
+    from samplecomp.learners.datafiles.training import Training
     from samplecomp.learners.storage import ModelFile
     from samplecomp.tables.options import DataOptions
 
@@ -74,7 +74,8 @@ class Outputs:
                 if value != getattr(type(reading), name) and name != "text"
             )
             words = ["samplecomp check", shlex.quote(paths[0] or "MODEL.json"), shlex.quote(paths[1]), *given]
-            words += [] if saved.record.target else ["--target", shlex.quote(str(data.record.target))]
+            if data.record.target and not saved.record.target:
+                words += ["--target", shlex.quote(data.record.target)]
             texts[self.report] = data.page(saved, " ".join(words))
         if self.model:
             storage.write_model_file(saved, self.model)
@@ -83,9 +84,21 @@ class Outputs:
                 file.write(text.encode(errors="replace"))
 
 
+def _class_fields(saved: "ModelFile") -> dict[str, Any]:
+    model, counts = saved.model, saved.model.counts
+    return {
+        "classes": model.compressed.classes,
+        "class_counts": counts.rows,
+        "class_errors": counts.errors,
+        "class_risk_bounds": list(model.class_risk_bounds(saved.certificate.delta).values()),
+        "majority_class": model.compressed.classes[counts.rows.argmax()],
+        "majority_error": float(1 - counts.rows.max() / counts.rows.sum()),
+    }
+
+
 def model_fields(saved: "ModelFile", data: "Training") -> dict[str, Any]:
     """The model and its certificate, for JSON."""
-    model, compressed, counts = saved.model, saved.model.compressed, saved.model.counts
+    model, compressed = saved.model, saved.model.compressed
     schema, ties = compressed.schema, model.details.get("tied_rules_")
     return {
         "model": "certified" if model.candidate else compressed.learner,
@@ -93,28 +106,53 @@ def model_fields(saved: "ModelFile", data: "Training") -> dict[str, Any]:
         "target": data.record.target,
         "unused_columns": [*data.others, *map(schema.name, schema.left_out)],
         "schema": {schema.name(j): schema[j].summary for j in range(schema.width)},
-        "classes": compressed.classes,
-        "class_counts": counts.rows,
-        "class_errors": counts.errors,
-        "class_risk_bounds": list(model.class_risk_bounds(saved.certificate.delta).values()),
+        **(data.spread(saved) if compressed.classes is None else _class_fields(saved)),
         "description": "\n".join(model.rebuilt.decoder.describe()),
         "support": model.support,
         **asdict(saved.certificate),
         "choices": model.choices,
         "candidate": model.candidate and asdict(model.candidate),
-        "majority_class": compressed.classes[counts.rows.argmax()],
-        "majority_error": float(1 - counts.rows.max() / counts.rows.sum()),
         **model.rebuilt.decoder.report(),
         **({} if ties is None else {"tied_rules": [list(map(str, tied)) for tied in ties]}),
     }
 
 
-def model_lines(saved: "ModelFile", fields: dict[str, Any], settings: list[str]) -> list[str]:
-    """The same for a reader. `settings` are those worth showing."""
+def _by_target(saved: "ModelFile", fields: dict[str, Any]) -> tuple[list[str], str, list[str]]:
+    """What depends on the kind of target: its line, the errors, and the lines after the certificate."""
     from samplecomp.bounds.certificate import upper_digits
 
+    counts = saved.model.counts
+    errors = [f"{r:,} of {n:,}" for r, n in zip(counts.errors, counts.rows - counts.free, strict=True)]
+    if "classes" not in fields:
+        explained = f"{errors[0]}; an error is {saved.model.rebuilt.decoder.mistake}"
+        if "target_range" not in fields:
+            return [], explained, []
+        return (
+            ["target:      {} (from {:g} to {:g})".format(fields["target"], *fields["target_range"])],
+            explained,
+            [
+                "to compare:  a constant, with that share of errors on these rows, needs give or take "
+                f"{fields['constant_half_width']:.4g}"
+            ],
+        )
+
+    def each(form: str, values: Any) -> str:
+        return listed(form.format(*pair) for pair in zip(fields["classes"].tolist(), values, strict=True))
+
+    return (
+        [f"target:      {fields['target']} ({each('{}: {:,}', counts.rows)})"],
+        each("{}: {}", errors),
+        [
+            f"each class:  {each('{} <= {}', map(upper_digits, fields['class_risk_bounds']))}",
+            f"to compare:  always answering {fields['majority_class']}, the majority class, has error "
+            f"{fields['majority_error']:.4g} on these rows",
+        ],
+    )
+
+
+def model_lines(saved: "ModelFile", fields: dict[str, Any], settings: list[str]) -> list[str]:
+    """The same for a reader. `settings` are those worth showing."""
     model, counts, schema = saved.model, saved.model.counts, saved.model.compressed.schema
-    classes = fields["classes"].tolist()
     left_out = f"; left out: {listed(fields['unused_columns'])}" if fields["unused_columns"] else ""
     claim, assumes = str(saved.certificate).split("\n")
     if model.candidate and model.is_held_out:
@@ -123,28 +161,19 @@ def model_lines(saved: "ModelFile", fields: dict[str, Any], settings: list[str])
         kept = f"fitted on:   {drawn}; the others test it"
     else:
         kept = f"kept rows:   {listed((model.support + 1).tolist(), 12) or 'none'}"
-    errors = (
-        f"{c}: {r:,} of {n:,}"
-        for c, r, n in zip(classes, counts.errors, counts.rows - counts.free, strict=True)
-    )
-    each = (
-        f"{c} <= {upper_digits(bound)}" for c, bound in zip(classes, fields["class_risk_bounds"], strict=True)
-    )
+    target, errors, closing = _by_target(saved, fields)
     return [
         f"data:        {counted(int(counts.rows.sum()), 'row')}, "
         f"{counted(schema.width - len(schema.left_out), 'column')}{left_out}",
         f"columns:     {schema}",
-        f"target:      {fields['target']} "
-        f"({listed(f'{c}: {n:,}' for c, n in zip(classes, counts.rows, strict=True))})",
+        *target,
         f"model:       {' '.join([fields['model'], *settings])}",
         *(f"  {line}" for line in fields["description"].split("\n")),
         kept,
-        f"errors:      {listed(errors)}",
+        f"errors:      {errors}",
         f"certificate: {claim}" + f", paying for {model.choices:,} choices" * (model.choices > 1),
         f"             {assumes}",
-        f"each class:  {listed(each)}",
-        f"to compare:  always answering {fields['majority_class']}, the majority class, has error "
-        f"{fields['majority_error']:.4g} on these rows",
+        *closing,
     ]
 
 
@@ -158,6 +187,6 @@ def account(saved: "ModelFile", data: "Training", settings: list[str]) -> tuple[
     fields["constant"] = fields["description"].startswith("always ") or data.is_constant(saved.model)
     if fields["constant"]:
         lines.append("The model is a constant: of the models tried, a constant has the least bound.")
-    elif fields["risk_bound"] >= fields["majority_error"]:
+    elif fields["risk_bound"] >= fields.get("majority_error", 2):
         lines.append("The certificate is too weak to show that the model beats that answer.")
     return fields, lines

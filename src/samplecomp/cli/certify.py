@@ -27,7 +27,7 @@ def command(
     as_json: Json = False,
 ) -> None:
     """Certify rules on all rows, however they were found. The bound counts every column of the table."""
-    from samplecomp.learners.datafiles import Training
+    from samplecomp.learners.datafiles.training import Training
     from samplecomp.tables.source import opened
 
     outputs, data = Outputs(output, report, sql), Training.read(path, reading, target)

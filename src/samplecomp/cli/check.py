@@ -32,7 +32,7 @@ def command(
     reading: DataOptions,
     target: Annotated[
         str | None,
-        option("--target", metavar="COLUMN", help="The labels, for a model that was saved from Python."),
+        option("--target", metavar="COLUMN", help="The target, for a model that was saved from Python."),
     ] = None,
     group: Group = None,
     trusted: Trusted = None,
@@ -41,7 +41,7 @@ def command(
     as_json: Json = False,
 ) -> None:
     """Recompute a model's certificate from its training data. Status 1 if it does not stand."""
-    from samplecomp.learners.datafiles import check_file
+    from samplecomp.learners.datafiles.confirming import check_file
     from samplecomp.learners.storage import read_model_file
     from samplecomp.runtime.envelope import ChecksumError
 

@@ -25,7 +25,7 @@ def command(
     as_json: Json = False,
 ) -> None:
     """Print the answer that a saved model gives each row. Columns are matched by name, or else by order."""
-    from samplecomp.learners.datafiles import predict_file
+    from samplecomp.learners.datafiles.predicting import predict_file
     from samplecomp.learners.storage import read_model_file
     from samplecomp.tables.writing import check_table_ending, spelled
 
@@ -33,7 +33,9 @@ def command(
     saved = read_model_file(model_path, trusted or ())
     found = predict_file(saved, path, reading)
     fields: dict[str, Any] = {"rows": len(found.answers), "predictions": found.answers, "notes": found.notes}
-    added = {"predicted": found.answers.tolist()}
+    others = saved.model.rebuilt.decoder.other_answers(found.table)
+    fields, added = fields | others, {"predicted": found.answers.tolist()}
+    added |= {name: values.tolist() for name, values in others.items()}
     if proba:
         fields["probabilities"] = chances = saved.model.probabilities(found.table)
         labels = saved.model.compressed.classes.tolist()

@@ -29,6 +29,8 @@ if TYPE_CHECKING:
     from samplecomp.learners.priors import OneOf as OneOf
     from samplecomp.learners.priors import Prior as Prior
     from samplecomp.learners.priors import Subsets as Subsets
+    from samplecomp.learners.regions.estimators import EnclosingRegion as EnclosingRegion
+    from samplecomp.learners.regions.estimators import IntervalRegressor as IntervalRegressor
     from samplecomp.learners.report import html_report as html_report
     from samplecomp.learners.report import to_sql as to_sql
     from samplecomp.learners.rules.estimators import DecisionListMachine as DecisionListMachine
@@ -56,6 +58,7 @@ _MODULES = {
     "learners.geometry.box": "BoxClassifier",
     "learners.geometry.margin": "MaxMarginClassifier",
     "learners.priors": "Either Fields Integers OneOf Prior Subsets",
+    "learners.regions.estimators": "EnclosingRegion IntervalRegressor",
     "learners.report": "html_report to_sql",
     "learners.rules.estimators": "DecisionListMachine GivenRules SetCoveringMachine WeightedRules "
     "certify_rules",

@@ -12,7 +12,7 @@ from samplecomp.errors import SampleCompError
 from samplecomp.learners.compressed import Array, plain_json
 from samplecomp.learners.decoder import LEARNERS, Decoder
 from samplecomp.learners.fitted import FittedModel, Sample
-from samplecomp.learners.labels import encode_labels, label_vector
+from samplecomp.learners.labels import encode_labels, label_vector, number_vector
 
 
 class CompressionLearner(BaseEstimator):  # type: ignore[misc]
@@ -66,7 +66,7 @@ class CompressionLearner(BaseEstimator):  # type: ignore[misc]
 
     def encode(self, y: Any, m: int) -> tuple[Any, Array]:
         """The classes, or None if there are none, and the targets of the m rows as the decoder takes them."""
-        return None, label_vector(y).astype(np.float64)
+        return None, number_vector(y)
 
     def sample(self, X: Any, y: Any) -> Sample:
         """The training data, read and checked."""
@@ -112,19 +112,20 @@ class CompressionLearner(BaseEstimator):  # type: ignore[misc]
         check_is_fitted(self)
         return "\n".join(self.model_.rebuilt.decoder.describe())
 
-    def certificate(self, delta: float = 0.05, *, choices: int = 1) -> Certificate:
+    def certificate(self, delta: float | None = None, *, choices: int = 1) -> Certificate:
         """A bound on the true error that holds with chance at least 1 - `delta` over the sample.
 
         Parameters
         ----------
-        delta : float
-            The chance of failure. Fix it before you see the result.
+        delta : float, optional
+            The chance of failure: by default the learner's own `delta` if it has one, and else 0.05. Fix it
+            before you see the result.
         choices : int
             The number of models, listed in advance, from which you picked this one after seeing the data.
             A loaded model pays for at least the number that it was saved with.
         """
         check_is_fitted(self)
-        return self.model_.certificate(delta, choices=choices)
+        return self.model_.certificate(self.model_.level(delta), choices=choices)
 
 
 class CompressionClassifier(ClassifierMixin, CompressionLearner):  # type: ignore[misc]

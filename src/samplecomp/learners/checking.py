@@ -120,13 +120,23 @@ def _replay(model: FittedModel, sample: Sample, groups: Any) -> FittedModel:
     if not (
         (found.theorem, set(found.message), len(found.rows))
         == (claimed.theorem, set(claimed.message), len(claimed.rows))
-        and all(_is_same(value, found.message[name]) for name, value in claimed.message.items())
+        and all(
+            (_is_close if name in model.rebuilt.decoder.rounded else _is_same)(value, found.message[name])
+            for name, value in claimed.message.items()
+        )
         and sorted(_read_cells(model, claimed.rows, claimed.labels))
         == sorted(_read_cells(model, found.rows, found.labels))
     ):
         raise NotConfirmedError("the learner, run again on the data, does not give this model")
     _require_same_types(model, found)
     return again
+
+
+def _is_close(ours: Any, theirs: Any) -> bool:
+    """Whether two numbers, or two arrays, differ by no more than another machine's rounding."""
+    ours, theirs = np.asarray(ours, np.float64), np.asarray(theirs, np.float64)
+    scale = np.abs(theirs[np.isfinite(theirs)]).max(initial=0)
+    return ours.shape == theirs.shape and bool(np.allclose(ours, theirs, rtol=0, atol=1e-6 * scale))
 
 
 def _is_same(ours: Any, theirs: Any) -> bool:
@@ -212,8 +222,8 @@ def confirm(
     ours, theirs = model.counts, found.counts
     if not np.array_equal(ours.errors, theirs.errors):
         raise NotConfirmedError(
-            f"the errors in each class are {theirs.errors.tolist()}, and the model claims "
-            f"{ours.errors.tolist()}"
+            f"the errors{' in each class' * (claimed.classes is not None)} are {theirs.errors.tolist()}, "
+            f"and the model claims {ours.errors.tolist()}"
         )
     if not np.array_equal(ours.free, theirs.free) or (
         claimed.schema.learnt and not np.array_equal(ours.kept, theirs.kept)
@@ -236,8 +246,8 @@ def targets_of(model: "CompressionLearner", y: Any, m: int) -> Array:
 def check_model(
     model: "CompressionLearner",
     X: Any,
-    y: Any,
-    delta: float = 0.05,
+    y: Any = None,
+    delta: float | None = None,
     *,
     choices: int = 1,
     groups: Any = None,
@@ -275,7 +285,7 @@ def check_model(
     'row 4 of the data, counting from 1, is not the row that the model kept'
     """
     fitted = fitted_model_of(model).paying_for(choices)
-    certificate, schema = fitted.certificate(delta), fitted.compressed.schema
+    certificate, schema = fitted.certificate(delta := fitted.level(delta)), fitted.compressed.schema
     table = fitted.rebuilt.read(X)
     targets = targets_of(model, y, len(table))
     if len(table) != len(targets):

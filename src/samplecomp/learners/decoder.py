@@ -10,6 +10,7 @@ import numpy as np
 
 from samplecomp.errors import SampleCompError
 from samplecomp.learners.compressed import Array, Compressed
+from samplecomp.learners.splits import PLAIN
 from samplecomp.learners.theorems import BinomialTail, Theorem
 from samplecomp.runtime.text import printable
 from samplecomp.tables.cells import Cells
@@ -31,6 +32,12 @@ class Decoder(ABC):
     ----------
     reads_labels : bool
         Whether a model file must hold the kept rows' labels.
+    has_target : bool
+        Whether a row has a label or a number to predict.
+    mistake : str
+        What `mistakes` counts, in words.
+    rounded : tuple of str
+        The entries of the message that hold computed numbers. A check takes them to six digits.
     search : callable or None
         The learner's `compress`, where that needs no estimator object. `check` then loads no scikit-learn.
 
@@ -43,6 +50,9 @@ class Decoder(ABC):
     """
 
     reads_labels: ClassVar[bool] = True
+    has_target: ClassVar[bool] = True
+    mistake: ClassVar[str] = "a wrong answer"
+    rounded: ClassVar[tuple[str, ...]] = ()
     search: ClassVar[Any] = None
 
     def __init__(self, compressed: Compressed) -> None:
@@ -72,6 +82,10 @@ class Decoder(ABC):
     def mistakes(self, table: Table, targets: Array) -> Array:
         """Which rows the model gets wrong. This is the loss that the certificate bounds."""
         return np.asarray(self.predict(table) != targets)
+
+    def other_answers(self, table: Table) -> dict[str, Array]:
+        """More columns for a table of predictions, by their names."""
+        return {}
 
     def describe(self) -> list[str]:
         """The model in a few lines, in the user's names for columns and classes."""
@@ -109,9 +123,12 @@ _BUILT_IN = {
     "dlm": ("rules.decoders.RuleList", "DecisionListMachine"),
     "weighted": ("rules.weighted.WeightedProgram", "WeightedRules"),
     "rules": ("rules.program.RuleProgram", "GivenRules"),
+    "interval": ("regions.decoders.LinearBand", "IntervalRegressor"),
+    "region": ("regions.decoders.Region", "EnclosingRegion"),
     "certified": ("", "Certified"),
     "p2l": ("estimators.picking.Picked", "PickToLearn"),
     "estimator": ("estimators.plain.FittedEstimator", "estimators.plain.PlainEstimator"),
+    "regressor": ("estimators.plain.FittedRegressor", "estimators.plain.PlainRegressor"),
 }
 LEARNERS: dict[str, Any] = {}  # the subclasses of `CompressionLearner` that have been defined, by name
 
@@ -124,7 +141,7 @@ def _imported(path: str) -> Any:
 def learner_named(name: str) -> Any:
     """The class of the learner that model files and the command line call `name`."""
     if name not in LEARNERS and name not in _BUILT_IN:
-        known = ", ".join(sorted({*LEARNERS, *_BUILT_IN} - {"estimator", "rules"}))
+        known = ", ".join(sorted({*LEARNERS, *_BUILT_IN} - {*PLAIN, "rules"}))
         raise SampleCompError(
             f"there is no model called {name!r}; choose from {known}, or import its class first"
         )

@@ -178,6 +178,10 @@ class FittedModel:
         """The same model, claimed under another of its learner's theorems."""
         return replace(self, rebuilt=Reconstruction(replace(self.compressed, theorem=theorem)))
 
+    def level(self, delta: float | None) -> float:
+        """`delta`, or for None the one that the learner aimed at."""
+        return self.compressed.settings.get("delta", 0.05) if delta is None else delta
+
     def log_chance(self, delta: float, choices: int) -> float:
         """ln of the part of `delta` that falls to this model."""
         probability("delta", delta)

@@ -1,17 +1,20 @@
 """Labels, treated alike for every learner."""
 
+from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from samplecomp.errors import SampleCompError
-from samplecomp.learners.compressed import Array
+from samplecomp.learners.compressed import Array, Floats
 from samplecomp.runtime.text import counted
 from samplecomp.tables.cells import Cells
 from samplecomp.tables.column import TRUTHS, Column, decimal_mark
 from samplecomp.tables.dates import read_date
 from samplecomp.tables.delimited import folded, is_integer
 from samplecomp.tables.numerals import read_numeral
+from samplecomp.tables.table import Table
 
 
 def label_vector(y: Any) -> Array:
@@ -32,6 +35,17 @@ def label_vector(y: Any) -> Array:
     return labels
 
 
+def number_vector(y: Any) -> Floats:
+    """`y` as a vector of finite floats."""
+    labels = label_vector(y)
+    with suppress(ValueError, TypeError):
+        if labels.dtype.kind not in "mM":
+            return label_vector(labels.astype(np.float64, copy=False))
+    raise SampleCompError(
+        f"Unknown label type: a regression needs finite numbers in y, not {labels[:3].tolist()}"
+    )
+
+
 def encode_labels(labels: Array) -> tuple[Array, Array]:
     """The sorted classes, and each row's position among them: uint8 for up to 256 classes, else int32."""
     import pandas as pd
@@ -48,7 +62,10 @@ def encode_labels(labels: Array) -> tuple[Array, Array]:
         return (pair, differs.view(np.uint8)) if ascending else (pair[::-1].copy(), (~differs).view(np.uint8))
     codes, classes = pd.factorize(labels, sort=True)
     if len(classes) > 2 and labels.dtype.kind == "f" and np.any(classes % 1):
-        raise SampleCompError("Unknown label type: continuous. The labels must be classes, not measurements")
+        raise SampleCompError(
+            "Unknown label type: continuous. The labels must be classes; "
+            'for measurements use IntervalRegressor (the model "interval"), or a regressor in Certified'
+        )
     return np.asarray(classes, labels.dtype), codes.astype(np.uint8 if len(classes) <= 256 else np.int32)
 
 
@@ -110,6 +127,20 @@ def read_labels(cells: Cells, j: int) -> Array:
         if (other := spelled.setdefault(folded(label), label)) != label:
             raise cells.error(f"the target has both {other!r} and {label!r}; spell each class one way")
     return np.array(found, object)[codes]
+
+
+def read_numbers(cells: Cells, j: int, gaps: bool = False) -> Floats:
+    """A file's column of measurements, read as any other column of numbers is. It may have `gaps`, as NaN."""
+    column = replace(cells, options=replace(cells.options, identifiers=False)).select([j])
+    column.memo["mark"] = decimal_mark(cells)  # the other columns may show the decimal mark
+    table, name = Table.learn(column), cells.name(j)
+    if (kind := table.schema[0].type) not in ("number", "boolean"):
+        raise cells.error(f"this model predicts a number, and the target column {name!r} has the type {kind}")
+    values = table.numbers(0)
+    if (bad := np.isinf(values) | (np.isnan(values) & (not gaps))).any():
+        cause = f"the target column {name!r} has no finite value in {counted(int(bad.sum()), 'row')}"
+        raise cells.error(cause, int(bad.argmax()))
+    return values
 
 
 def match_labels(cells: Cells, j: int, classes: Array) -> tuple[Array, list[Any]]:

@@ -132,14 +132,17 @@ def page_of(
 <h1>A certified model</h1>
 <p class="claim">With confidence {1 - delta:.10g}, the chance of an error on a new row is at most
 <b>{upper_digits(certificate.risk_bound)}</b>.</p>
-<p>The model makes {counted(certificate.errors, "error")} on the {tested}.
+<p>An error is {escape(decoder.mistake)}.
+The model makes {counted(certificate.errors, "error")} on the {tested}.
 The theorem is {certificate.theorem}.</p>
 {"".join(f"<h2>{title}</h2>{body}" for title, body in sections.items())}
 </body></html>
 """
 
 
-def html_report(model: "CompressionLearner", X: Any, y: Any, delta: float = 0.05, *, choices: int = 1) -> str:
+def html_report(
+    model: "CompressionLearner", X: Any, y: Any = None, delta: float | None = None, *, choices: int = 1
+) -> str:
     """One self-contained page with the model, each rule's rows and errors, the bounds and their assumptions.
 
     Parameters
@@ -164,9 +167,17 @@ def html_report(model: "CompressionLearner", X: Any, y: Any, delta: float = 0.05
     True
     """
     fitted = fitted_model_of(model).paying_for(choices)
-    table, command = fitted.rebuilt.read(X), "samplecomp check MODEL.json DATA.csv --target COLUMN"
+    table = fitted.rebuilt.read(X)
+    command = "samplecomp check MODEL.json DATA.csv" + " --target COLUMN" * fitted.rebuilt.decoder.has_target
     if len(table) != fitted.counts.rows.sum():
         raise SampleCompError(
             f"X and y must be the {fitted.counts.rows.sum():,} rows that the model was fitted on"
         )
-    return page_of(fitted, table, targets_of(model, y, len(table)), delta, command, list(assumptions(fitted)))
+    return page_of(
+        fitted,
+        table,
+        targets_of(model, y, len(table)),
+        fitted.level(delta),
+        command,
+        list(assumptions(fitted)),
+    )

@@ -9,6 +9,11 @@ from samplecomp.errors import SampleCompError
 from samplecomp.learners.compressed import Array, Indices
 from samplecomp.runtime.hashing import tags
 
+PLAIN = (
+    "estimator",
+    "regressor",
+)  # the learners around another library's estimator, with no theorem of their own
+
 
 def shuffled(count: int, seed: int) -> Indices:
     """The numbers below `count` in the order that `seed` gives them."""
@@ -76,7 +81,7 @@ class Candidate:
 
 def candidates(m: int, seed: int, groups: int | None, learner: str, default: bool) -> list[Candidate]:
     """The list, which depends on the number of rows and on nothing that they hold. Its shares sum to 1."""
-    all_rows = learner != "estimator" and groups is None
+    all_rows = learner not in PLAIN and groups is None
     shares: dict[float | None, float] = (
         {0.8: 0.9, 0.5: 0.05, None: 0.05} if all_rows else {0.8: 0.9, 0.5: 0.1}
     )

@@ -16,7 +16,7 @@ from samplecomp.learners.decoder import learner_named
 from samplecomp.learners.estimators import embedding
 from samplecomp.learners.fitted import Counts, FittedModel, Reconstruction
 from samplecomp.learners.migration import from_version_1
-from samplecomp.learners.splits import candidates
+from samplecomp.learners.splits import PLAIN, candidates
 from samplecomp.runtime.arguments import check_path, whole
 from samplecomp.runtime.envelope import Envelope
 from samplecomp.runtime.files import FilePath, check_ending, replacing
@@ -243,8 +243,9 @@ def as_estimator(model: FittedModel) -> "CompressionLearner":
     compressed, candidate = model.compressed, model.candidate
     learner = learner_named(compressed.learner).from_settings(compressed.settings)
     if candidate is not None:
-        given = learner.estimator if compressed.learner == "estimator" else learner
-        learner = Certified(None if candidate.default else given, candidate.seed)
+        given = learner.estimator if compressed.learner in PLAIN else learner
+        aimed = {"risk": learner.risk, "delta": learner.delta} if compressed.learner == "regressor" else {}
+        learner = Certified(None if candidate.default else given, candidate.seed, **aimed)
     return learner.adopt(model)  # type: ignore[no-any-return]
 
 
@@ -260,7 +261,9 @@ def fitted_model_of(model: Any) -> FittedModel:
     )
 
 
-def save_model(model: "CompressionLearner", path: FilePath, delta: float = 0.05, *, choices: int = 1) -> None:
+def save_model(
+    model: "CompressionLearner", path: FilePath, delta: float | None = None, *, choices: int = 1
+) -> None:
     """Write a fitted model as JSON, with its certificate.
 
     Of the training data the file holds the cells that the model reads in its kept rows, and the texts that
@@ -285,7 +288,7 @@ def save_model(model: "CompressionLearner", path: FilePath, delta: float = 0.05,
     ['in']
     """
     fitted = fitted_model_of(model).paying_for(choices)
-    write_model_file(ModelFile(fitted, fitted.certificate(delta)), path)
+    write_model_file(ModelFile(fitted, fitted.certificate(fitted.level(delta))), path)
 
 
 def load_model(path: FilePath, *, trusted: Collection[str] = ()) -> "CompressionLearner":

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from samplecomp.plot.matching import tail_matching as tail_matching
     from samplecomp.plot.samples import compressed_sample as compressed_sample
     from samplecomp.plot.tables import scheme_table as scheme_table
+    from samplecomp.plot.trade_off import cost_and_risk as cost_and_risk
 
 _MODULES = {
     "arrangements": "line_arrangement",
@@ -30,6 +31,7 @@ _MODULES = {
     "matching": "tail_matching",
     "samples": "compressed_sample",
     "tables": "scheme_table",
+    "trade_off": "cost_and_risk",
 }
 _HOMES = {name: module for module, names in _MODULES.items() for name in names.split()}
 __all__ = sorted(_HOMES)

@@ -1,6 +1,6 @@
-"""A model on two columns: its regions, its sample and the rows that it kept."""
+"""A fitted model: its regions or its band, its sample and the rows that it kept."""
 
-from itertools import cycle, islice
+from itertools import cycle
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -13,16 +13,15 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
-    from samplecomp.learners import CompressionClassifier
+    from samplecomp.learners import CompressionLearner
 
 MOST_POINTS = 3000
 _GRID = 500
 
 
-def _points(model: "CompressionClassifier", X: Any) -> Any:
+def _points(model: "CompressionLearner", table: Any) -> Any:
     if model.n_features_in_ != 2:
         raise SampleCompError(f"a picture needs a model of two columns, not {model.n_features_in_:,}")
-    table = model.model_.rebuilt.read(X)
     if not (table.schema[0].is_numeric and table.schema[1].is_numeric):
         raise SampleCompError("a picture needs two columns of numbers or dates")
     points = np.column_stack([table.numbers(0), table.numbers(1)])
@@ -33,19 +32,19 @@ def _points(model: "CompressionClassifier", X: Any) -> Any:
     return points
 
 
-def _values(model: "CompressionClassifier", points: Any) -> Any:
+def _values(model: "CompressionLearner", points: Any) -> Any:
     from samplecomp.tables.table import Table
 
     return Table.of_values(points, model.schema_)
 
 
-def _draw_regions(ax: "Axes", model: "CompressionClassifier", points: Any, colours: list[str]) -> None:
+def _draw_regions(ax: "Axes", model: "CompressionLearner", points: Any, colours: list[str]) -> None:
     low, high = np.nanmin(points, axis=0), np.nanmax(points, axis=0)
     border = np.where(high > low, 0.06 * (high - low), np.maximum(0.1 * np.abs(low), 0.5))
     across, up = np.linspace(low - border, high + border, _GRID).T
     grid = np.stack(np.meshgrid(across, up), axis=-1).reshape(-1, 2)
     predicted = model.predict(_values(model, grid)).reshape(_GRID, _GRID)
-    for label, colour in zip(model.classes_, colours, strict=True):
+    for label, colour in zip(getattr(model, "classes_", [1]), colours, strict=True):
         region = (predicted == label).astype(float)
         ax.contourf(across, up, region, [0.5, 1.5], colors=[colour], alpha=0.14)
         if 0 < region.mean() < 1:
@@ -53,18 +52,39 @@ def _draw_regions(ax: "Axes", model: "CompressionClassifier", points: Any, colou
     if getattr(model, "margin_", 0):
         scores = model.decision_function(_values(model, grid)).reshape(_GRID, _GRID)
         ax.contour(across, up, scores, [-1, 1], colors=[INK], linewidths=0.6, linestyles="dashed")
-    ax.set(xlim=across[[0, -1]], ylim=up[[0, -1]])
+    first, second = map(plain, model.compressed_.column_names)
+    ax.set(xlim=across[[0, -1]], ylim=up[[0, -1]], xlabel=first, ylabel=second)
+    for j, axis in enumerate((ax.xaxis, ax.yaxis)):
+        if model.schema_[j].type == "date":
+            axis.axis_date()
+
+
+def _draw_band(ax: "Axes", band: Any, table: Any, targets: Any, name: str) -> Any:
+    """Draw the band along the one column or, if there are more, along the prediction. Give the points."""
+    schema, ends = table.schema, band.interval(table)
+    j, label = schema.kept[0], f"predicted {name}"
+    across = band.predict(table)
+    if len(schema.kept) == 1 and schema[j].is_numeric and not table.gaps(j).any():
+        across, label = table.numbers(j), plain(schema.name(j))
+        if schema[j].type == "date":
+            ax.xaxis.axis_date()
+    order = np.argsort(across)
+    ax.fill_between(across[order], *ends[order].T, color=BLUE, alpha=0.14, linewidth=0)
+    ax.plot(across[order], ends[order], color=INK, linewidth=0.8)
+    ax.set(xlabel=label, ylabel=name)
+    return np.column_stack([across, targets])
 
 
 def fitted_model(
-    model: "CompressionClassifier",
+    model: "CompressionLearner",
     X: Any,
-    y: Any,
+    y: Any = None,
     *,
     certificate: Certificate | None = None,
+    target: str | None = None,
     ax: "Axes | None" = None,
 ) -> "Figure":
-    """Draw a model that was fitted on two columns of numbers, with rings on its kept rows.
+    """Draw a model on two columns of numbers, or a band on any columns, with rings on its kept rows.
 
     Parameters
     ----------
@@ -74,6 +94,8 @@ def fitted_model(
         Its training data. Errors are crosses. Of more than 3,000 rows, an even selection is drawn.
     certificate
         The certificate to put in the title, by default ``model.certificate()``.
+    target
+        For a band, the name of y. By default that of a Series.
     ax
         The axes to draw on, in place of a new figure.
 
@@ -88,38 +110,43 @@ def fitted_model(
     >>> fitted_model(BoxClassifier().fit(X, y), X, y).axes[0].get_xlabel()
     'x1'
     """
-    from samplecomp.learners.labels import label_vector
+    from samplecomp.learners.checking import targets_of
+    from samplecomp.learners.regions.decoders import Band
     from samplecomp.working_set import spread
 
-    certificate = certificate or model.certificate()
-    points, labels = _points(model, X), label_vector(y)
-    if not len(points) == len(labels) == (m := model.class_counts_.sum()):
+    certificate, fitted = certificate or model.certificate(), model.model_
+    decoder, table = fitted.rebuilt.decoder, fitted.rebuilt.read(X)
+    targets = targets_of(model, y, len(table))
+    if not len(table) == len(targets) == (m := fitted.counts.rows.sum()):
         raise SampleCompError(f"X and y must be the {m:,} rows that the model was fitted on")
     figure, ax = figure_on(ax, (7, 5.4))
-    colours = list(islice(cycle([BLUE, ORANGE, GREEN, PURPLE, RED, SKY]), len(model.classes_)))
-    _draw_regions(ax, model, points, colours)
-
-    kept = model.support_[: len(model.support_) * (not model.model_.counts.free.any())]
-    shown = np.union1d(spread(len(points), MOST_POINTS), kept)
-    drawn, labels, size = points[shown], labels[shown], 16 if len(shown) <= 1000 else 7
-    wrong, entries = model.predict(_values(model, drawn)) != labels, []
+    kept = model.support_[: len(model.support_) * (not fitted.counts.free.any())]
+    shown = np.union1d(spread(len(table), MOST_POINTS), kept[:MOST_POINTS])
+    if isinstance(decoder, Band):
+        table, name = table.part(shown), target or getattr(y, "name", None) or "y"
+        drawn = _draw_band(ax, decoder, table, targets[shown], plain(name))
+        groups, codes = [("inside", BLUE)], np.zeros(len(shown))
+    else:
+        points, codes = _points(model, table), targets[shown]
+        table, drawn = _values(model, points[shown]), points[shown]
+        labels = ["inside"] if model.compressed_.classes is None else model.classes_
+        groups = list(zip(labels, cycle([BLUE, ORANGE, GREEN, PURPLE, RED, SKY])))
+        _draw_regions(ax, model, points, [colour for _, colour in groups])
+    wrong, entries, size = decoder.mistakes(table, targets[shown]), [], 16 if len(shown) <= 1000 else 7
 
     def scatter(rows: Any, **style: Any) -> Any:
         return ax.scatter(rows[:, 0], rows[:, 1], **style)
 
-    for label, colour in zip(model.classes_, colours, strict=True):
-        own = labels == label
+    for code, (label, colour) in enumerate(groups):
+        own = codes == code
         entries.append((scatter(drawn[own & ~wrong], s=size, color=colour, linewidths=0), plain(label)))
-        scatter(drawn[own & wrong], s=1.8 * size, color=colour, marker="x", linewidths=1.2)
+        cross = colour if len(groups) > 1 else INK
+        scatter(drawn[own & wrong], s=1.8 * size, color=cross, marker="x", linewidths=1.2)
     if wrong.any():
-        entries.append((scatter(drawn[:0], s=28, color=INK, marker="x", linewidths=1.2), "error"))
-    rings = scatter(points[kept], s=120, facecolors="none", edgecolors=INK, label="kept")
+        name = "error" if len(groups) > 1 else "outside"
+        entries.append((scatter(drawn[:0], s=28, color=INK, marker="x", linewidths=1.2), name))
+    rings = scatter(drawn[np.isin(shown, kept)], s=120, facecolors="none", edgecolors=INK, label="kept")
     handles, texts = zip(*entries, *[(rings, "kept")] * bool(len(kept)), strict=True)
     ax.legend(handles, texts, loc="upper left", bbox_to_anchor=(1.01, 1), borderaxespad=0, frameon=False)
-    first, second = map(plain, model.compressed_.column_names)
-    ax.set(xlabel=first, ylabel=second)
-    for j, axis in enumerate((ax.xaxis, ax.yaxis)):
-        if model.schema_[j].type == "date":
-            axis.axis_date()
     ax.set_title(str(certificate).replace(" (", "\n("), fontsize="small")
     return figure

@@ -14,6 +14,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from samplecomp import bounds
 from samplecomp.errors import SampleCompError
+from samplecomp.learners.base import CompressionClassifier
 from samplecomp.learners.compressed import Array, Compressed, Embedded, Floats, Indices
 from samplecomp.learners.estimators.features import numbers_and_words
 from samplecomp.learners.estimators.plain import (
@@ -188,7 +189,7 @@ def _estimator_has(method: str) -> Any:
     return has
 
 
-class PickToLearn(EstimatorLearner, name="p2l"):
+class PickToLearn(EstimatorLearner, CompressionClassifier, name="p2l"):
     """A certificate for any deterministic classifier.
 
     The estimator is first fitted on a seeded random part of the rows, which the bound leaves out. Each round

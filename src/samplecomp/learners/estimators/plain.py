@@ -9,7 +9,7 @@ from typing import Any, Self
 
 import numpy as np
 import pandas as pd
-from sklearn.base import clone
+from sklearn.base import RegressorMixin, clone
 from sklearn.dummy import DummyClassifier
 from sklearn.model_selection._search import BaseSearchCV
 from sklearn.pipeline import Pipeline
@@ -17,7 +17,7 @@ from sklearn.utils import get_tags
 from threadpoolctl import ThreadpoolController
 
 from samplecomp.errors import SampleCompError
-from samplecomp.learners.base import CompressionClassifier
+from samplecomp.learners.base import CompressionClassifier, CompressionLearner
 from samplecomp.learners.compressed import Array, Compressed, Embedded
 from samplecomp.learners.decoder import Decoder
 from samplecomp.learners.estimators import recipes
@@ -25,6 +25,8 @@ from samplecomp.learners.estimators.features import Features, features_for, type
 from samplecomp.learners.estimators.settings import pinned
 from samplecomp.learners.fitted import FittedModel, Sample
 from samplecomp.learners.priors import Fields, Recomputed
+from samplecomp.learners.regions.decoders import Band
+from samplecomp.learners.risk import DEFAULT_RISK, aim
 from samplecomp.learners.theorems import NoTheorem, Theorem
 from samplecomp.runtime.text import printable
 from samplecomp.tables.cells import Cells, as_cells
@@ -175,6 +177,25 @@ class FittedEstimator(Decoder):
         return {"estimator_": self.fitted}
 
 
+class FittedRegressor(Band, FittedEstimator):
+    """A fitted regressor, with a band whose width the held-out rows set."""
+
+    @classmethod
+    def theorem(cls, compressed: Compressed) -> Theorem:
+        return NoTheorem(Fields(fitted=Recomputed(), dtypes=Recomputed(), half_width=Recomputed()))
+
+    def predict(self, table: Table) -> Array:
+        return (
+            self.ask("predict", table).astype(np.float64).reshape(len(table)) if len(table) else np.zeros(0)
+        )
+
+    def describe(self) -> list[str]:
+        return FittedEstimator.describe(self) + super().describe()
+
+    def attributes(self) -> dict[str, Any]:
+        return FittedEstimator.attributes(self) | super().attributes()
+
+
 def _selected(frame: Any, places: list[int]) -> Any:
     """Some columns of a frame of any library."""
     import narwhals
@@ -182,7 +203,7 @@ def _selected(frame: Any, places: list[int]) -> Any:
     return narwhals.from_native(frame, eager_only=True)[:, places].to_native()
 
 
-class EstimatorLearner(CompressionClassifier):
+class EstimatorLearner(CompressionLearner):
     """A learner with an `estimator` among its parameters."""
 
     estimator: Any
@@ -193,8 +214,9 @@ class EstimatorLearner(CompressionClassifier):
         return tags
 
     def settings(self) -> dict[str, Any]:
+        kind = get_tags(self).estimator_type
         return super().settings() | {
-            "estimator": None if self.estimator is None else Embedded(pinned(self.estimator))
+            "estimator": None if self.estimator is None else Embedded(pinned(self.estimator, kind))
         }
 
     @classmethod
@@ -202,37 +224,51 @@ class EstimatorLearner(CompressionClassifier):
         return super().from_settings(recipes.with_estimator(settings))
 
 
-class PlainEstimator(EstimatorLearner, name="estimator"):
+def _fitted(estimator: Any, sample: Sample, y: Array) -> dict[str, Any]:
+    """The message for a fitted copy of the estimator."""
+    table, source = sample.table, sample.table.cells.source
+    parameters = (
+        {"groups": sample.groups} if sample.groups is not None and isinstance(estimator, BaseSearchCV) else {}
+    )
+    fitted, dtypes = None, None
+    is_plain = table.matrix is not None and not _has_gaps(table.matrix)
+    try:
+        if source is not None:
+            with suppress(*() if is_plain else (*REFUSALS, TypeError)):  # it may take no text or no gap
+                fitted = clone(estimator).fit(source, y, **parameters)
+                dtypes = list(map(str, source.dtypes)) if isinstance(source, pd.DataFrame) else None
+        fitted = fit_on_features(estimator, table, y, False, **parameters) if fitted is None else fitted
+    except REFUSALS as error:
+        raise SampleCompError(f"the estimator cannot be fitted: {error}") from error
+    return {"fitted": Embedded(fitted), "dtypes": dtypes}
+
+
+class PlainEstimator(EstimatorLearner, CompressionClassifier, name="estimator"):
     decoder = FittedEstimator
 
     def __init__(self, estimator: Any = None) -> None:
         self.estimator = estimator
 
     def compress(self, sample: Sample) -> FittedModel:
-        estimator, table, y = (
-            sample.settings["estimator"].estimator,
-            sample.table,
-            sample.classes[sample.targets],
+        has_one_class = np.count_nonzero(sample.count()) == 1
+        estimator = DummyClassifier() if has_one_class else sample.settings["estimator"].estimator
+        return sample.state(
+            _fitted(estimator, sample, sample.classes[sample.targets]), theorem=NoTheorem.name
         )
-        source = table.cells.source
-        parameters = (
-            {"groups": sample.groups}
-            if sample.groups is not None and isinstance(estimator, BaseSearchCV)
-            else {}
-        )
-        if np.count_nonzero(sample.count()) == 1:
-            estimator, parameters = DummyClassifier(), {}
-        fitted, dtypes = None, None
-        is_plain = table.matrix is not None and not _has_gaps(table.matrix)
-        try:
-            if source is not None:
-                with suppress(*() if is_plain else (*REFUSALS, TypeError)):  # it may take no text or no gap
-                    fitted = clone(estimator).fit(source, y, **parameters)
-                    dtypes = list(map(str, source.dtypes)) if isinstance(source, pd.DataFrame) else None
-            fitted = fit_on_features(estimator, table, y, False, **parameters) if fitted is None else fitted
-        except REFUSALS as error:
-            raise SampleCompError(f"the estimator cannot be fitted: {error}") from error
-        return sample.state({"fitted": Embedded(fitted), "dtypes": dtypes}, theorem=NoTheorem.name)
+
+
+class PlainRegressor(RegressorMixin, EstimatorLearner, name="regressor"):  # type: ignore[misc]
+    decoder = FittedRegressor
+
+    def __init__(self, estimator: Any = None, risk: float = DEFAULT_RISK, delta: float = 0.05) -> None:
+        self.estimator, self.risk, self.delta = estimator, risk, delta
+
+    def settings(self) -> dict[str, Any]:
+        return super().settings() | aim(self.risk, self.delta)
+
+    def compress(self, sample: Sample) -> FittedModel:
+        message = _fitted(sample.settings["estimator"].estimator, sample, sample.targets)
+        return sample.state(message | {"half_width": np.inf}, theorem=NoTheorem.name)
 
 
 def _has_gaps(matrix: Any) -> bool:

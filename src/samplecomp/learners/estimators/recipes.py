@@ -1,4 +1,4 @@
-"""Estimators from JSON values. A value can name one of scikit-learn's own classifiers, and no other code."""
+"""Estimators from JSON values. A value can name one of scikit-learn's own estimators, and no other code."""
 
 from collections.abc import Mapping
 from functools import cache
@@ -15,8 +15,8 @@ _LEFT_OUT = ("n_jobs", "verbose")
 
 
 @cache
-def _classifiers() -> dict[str, type]:
-    return dict(all_estimators(type_filter="classifier"))
+def _estimators() -> dict[str, type]:
+    return dict(all_estimators(type_filter=["classifier", "regressor"]))
 
 
 def read(value: Any) -> Any:
@@ -35,10 +35,12 @@ def read(value: Any) -> Any:
     containers: dict[str, Any] = {"tuple": tuple, "dict": dict, "array": np.array}
     if name in containers:
         return containers[name](read(content))
-    if name not in _classifiers():
-        known = ", ".join(_classifiers())
-        raise SampleCompError(f"{name!r} is not one of scikit-learn's classifiers, which are {known}")
-    return _classifiers()[name](**{key: read(item) for key, item in content.items() if key not in _LEFT_OUT})
+    if name not in _estimators():
+        known = ", ".join(_estimators())
+        raise SampleCompError(
+            f"{name!r} is not one of scikit-learn's classifiers and regressors, which are {known}"
+        )
+    return _estimators()[name](**{key: read(item) for key, item in content.items() if key not in _LEFT_OUT})
 
 
 def with_estimator(settings: Mapping[str, Any]) -> dict[str, Any]:

@@ -5,7 +5,7 @@ from numbers import Real
 from typing import Any
 
 import numpy as np
-from sklearn.base import clone, is_classifier
+from sklearn.base import clone
 from sklearn.frozen import FrozenEstimator
 from sklearn.utils import get_tags
 
@@ -72,10 +72,20 @@ def arrays_in(estimator: Any) -> list[str]:
     return [name for name, count in counts.items() if name not in _SHORT_LISTS or count > _MOST_NUMBERS]
 
 
-def pinned(estimator: Any, seed: int = 0) -> Any:
-    """An unfitted copy of a classifier, with every seed set. One that has seen rows is refused."""
-    if not (hasattr(estimator, "__sklearn_tags__") and _is_estimator(estimator) and is_classifier(estimator)):
-        raise refusal("estimator", "a scikit-learn classifier, such as SVC()", estimator)
+def kind_of(estimator: Any) -> str | None:
+    """What scikit-learn takes an object for, such as "classifier" or "regressor"."""
+    has_tags = hasattr(estimator, "__sklearn_tags__") and _is_estimator(estimator)
+    return get_tags(estimator).estimator_type if has_tags else None
+
+
+def pinned(estimator: Any, kind: str = "classifier", seed: int = 0) -> Any:
+    """An unfitted copy of an estimator of a kind, with all seeds set. One that has seen rows is refused."""
+    if kind_of(estimator) != kind:
+        raise refusal(
+            "estimator",
+            f"a scikit-learn {kind}, such as {'SVC' if kind == 'classifier' else 'SVR'}()",
+            estimator,
+        )
     copy = clone(estimator)
     for name, part in parts(copy):
         if isinstance(part, FrozenEstimator) or (

@@ -1,0 +1,1 @@
+"""Bands around a regression, and regions around one class of rows."""
