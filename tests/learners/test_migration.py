@@ -11,6 +11,7 @@ from tests.learners.forging import STORED, fields_of
 
 FOLDER = STORED / "spellings"
 DATA, ANSWERS = FOLDER / "data.csv", json.loads((FOLDER / "answers.json").read_text())
+ANSWERS_2 = json.loads((STORED / "version_2" / "answers.txt").read_text())
 
 
 @pytest.mark.parametrize("name", ["dlm", "margin", "p2l"])
@@ -30,10 +31,15 @@ def test_a_model_of_version_1_from_a_frame():
     assert check_model(model, X, y).certificate.risk_bound == pytest.approx(stated["risk_bound"])
 
 
-@pytest.mark.parametrize("path", sorted((STORED / "version_2").glob("*.json")), ids=lambda path: path.stem)
-def test_a_model_of_version_2(path, cli):
-    expected = json.loads((STORED / "version_2" / "answers.txt").read_text())[path.stem]
-    assert "".join(word[0] for word in cli("predict", path, DATA).out.split()) == expected
-    assert load_model(path).certificate().risk_bound == pytest.approx(
-        fields_of(path)["certificate"]["risk_bound"]
-    )
+@pytest.mark.parametrize("name", ANSWERS_2)
+def test_a_model_of_version_2(name, cli):
+    """The stored answers are the first letter of each class, or the ends of the first eight intervals."""
+    path = STORED / "version_2" / f"{name}.json"
+    found, fields = cli("predict", path, DATA, "--json").json, fields_of(path)
+    if "lower" in found:
+        assert np.allclose([found["lower"][:8], found["upper"][:8]], ANSWERS_2[name], rtol=0, atol=1e-3)
+    else:
+        assert "".join(str(answer)[0] for answer in found["predictions"]) == ANSWERS_2[name]
+    assert load_model(path).certificate().risk_bound == pytest.approx(fields["certificate"]["risk_bound"])
+    if not fields["candidate"] and name != "p2l":  # the others are checked by running a heuristic again
+        assert cli("check", path, DATA).status == 0

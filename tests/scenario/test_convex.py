@@ -34,6 +34,7 @@ FORMS = {
     "flattened": (lambda S: [S.ravel() <= t], []),
     "a cone": (lambda S: [cp.SOC(t * np.ones(len(S)), S[:, :2] - x[None, :], axis=1)], []),
     "matrices": (lambda S: [P >> matrix(s) for s in S], [cp.trace(P) <= t]),
+    "a stack of matrices": (lambda S: [P - S[:, :2, None] * S[:, None, :2] >> 0], [cp.trace(P) <= t]),
     "logarithms": (lambda S: [cp.log(t - S[:, 0]) >= S[:, 1]], []),
     "an implied domain": (lambda S: [cp.inv_pos(t - 5 * S[:, 0]) <= 100 + S[:, 1]], []),
     "a domain for all rows": (lambda S: [S[:, 0] + cp.power(x[0], 3) + x[0] <= t], []),
@@ -56,6 +57,16 @@ def test_each_form_gives_the_optimum_of_one_solve(form, penalty):
         assert design.value == pytest.approx(cp.Problem(LEAST, fixed + every).solve(cp.CLARABEL), abs=1e-5)
     else:
         assert design.value < solve(LEAST, constraints, rows, fixed).value + 1e-6
+
+
+def test_a_stack_of_matrices_is_penalised_as_the_loop_is():
+    loop, stack = (
+        solve(LEAST, FORMS[form][0], S[:70], FORMS[form][1], penalty=0.3)
+        for form in ("matrices", "a stack of matrices")
+    )
+    assert (loop.value, loop.support.tolist()) == (pytest.approx(stack.value), stack.support.tolist())
+    least = [np.linalg.eigvalsh(P.value - matrix(s))[0] for s in S[:70]]
+    assert stack.violated.tolist() == np.flatnonzero(np.less(least, -stack.tolerance)).tolist() != []
 
 
 def test_a_penalty_gives_the_optimum_of_one_solve_with_a_slack_for_each_row():

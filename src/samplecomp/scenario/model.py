@@ -35,6 +35,28 @@ def _listed(name: str, given: Any) -> list[Any]:
     return [constraint for item in given for constraint in _listed(name, item)]
 
 
+class _Indefiniteness:
+    """Minus the least eigenvalue of a matrix's symmetric part, as CVXPY's atom gives it in twice the time."""
+
+    def __init__(self, matrix: Any) -> None:
+        self.args, self.shape, self.ndim = [matrix], matrix.shape[:-2], matrix.ndim - 2
+
+    def _domain(self) -> list[Any]:
+        return []
+
+    @property
+    def value(self) -> Floats | None:
+        if (matrix := self.args[0].value) is None:
+            return None
+        matrix = matrix.toarray() if hasattr(matrix, "toarray") else matrix
+        return np.asarray(np.linalg.eigvalsh(matrix + matrix.swapaxes(-2, -1).conj())[..., 0] / -2)
+
+    def __le__(self, bound: Any) -> Any:
+        [matrix] = self.args
+        widened = cp.reshape(bound, (*bound.shape, 1, 1), order="C") if self.shape else bound
+        return matrix + cp.multiply(widened, np.eye(matrix.shape[-1])) >> 0
+
+
 def _excess(constraint: Any) -> Any:
     """A convex expression that is at most 0 exactly where the constraint holds."""
     kinds = cp.constraints
@@ -45,8 +67,7 @@ def _excess(constraint: Any) -> Any:
     if isinstance(constraint, kinds.Equality | kinds.Zero):
         return cp.abs(constraint.expr)
     if isinstance(constraint, kinds.PSD):
-        matrix = constraint.expr
-        return cp.lambda_max((matrix + (matrix.H if matrix.ndim == 2 else cp.swapaxes(matrix, -2, -1))) / -2)
+        return _Indefiniteness(constraint.expr)
     if isinstance(constraint, kinds.SOC):
         level, vectors = constraint.args
         return cp.norm(vectors, 2, axis=constraint.axis if vectors.ndim == 2 else None) - level

@@ -137,12 +137,15 @@ class Search:
 
     def slack(self, solution: Answer) -> Floats:
         """For `working_set.solve`. The rows that were solved on are dealt with, even if they are violated."""
+        self._violations = np.zeros(0)  # so that the last round's are freed before the scan
         if len(self._working) == len(self.rows):
-            self._violations = np.empty(len(self.rows))
-            self._violations[self._working] = solution.own
+            self._violations = solution.own[np.argsort(self._working)]
         else:
             self._violations = self._scan(solution)
-        slack = np.maximum(solution.tolerance - self._violations, -1e300)
+        with np.errstate(over="ignore"):
+            slack = np.subtract(
+                solution.tolerance, self._violations, out=np.empty(len(self.rows), np.float32)
+            )
         slack[self._working] = np.maximum(slack[self._working], 0)
         slack[self._kept] = inf
         return slack
@@ -178,7 +181,7 @@ class Search:
             if found is not None and found.settled:
                 break
             support, size = self._working, 2 * size
-            others = lowest(-self._violations.clip(max=1e300), size)
+            others = lowest(-self._violations, size)
         if found.solution.value == -inf:
             way = "" if program.penalty is None else "raise `penalty`, or "
             raise SampleCompError(

@@ -245,7 +245,7 @@ class EnclosingRegion(_Enclosing, name="region"):
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
-        # scikit-learn's outlier detectors find outliers among their own rows, as only a risk lets this one do.
+        # scikit-learn's outlier detectors must flag some training rows, and without a risk none is outside.
         tags.estimator_type = None if self.risk is None else "outlier_detector"
         tags.input_tags.allow_nan = self.missing is not None
         return tags
