@@ -115,6 +115,9 @@ def _replay(model: FittedModel, sample: Sample, groups: Any) -> FittedModel:
     if compress is None:
         learner = learner_named(claimed.learner).from_settings(claimed.settings)
         compress, sample = learner.compress, replace(sample, settings=plain_json(learner.settings()))
+    if claimed.settings.get("risk") and not model.is_held_out:
+        # The price of the schema limits the rows left outside, and a copy of the data may be spelt otherwise.
+        sample = replace(sample, table=sample.table.under(claimed.schema))
     again = fit_candidate(sample, compress, model.candidate, groups) if model.candidate else compress(sample)
     found = again.compressed
     if not (
