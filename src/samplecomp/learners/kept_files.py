@@ -14,7 +14,9 @@ from samplecomp.families.naming import family_named, name_of
 from samplecomp.families.points import Bits, RowPoints
 from samplecomp.families.storage import KeptFile
 from samplecomp.learners.compressed import Compressed, Floats, Indices
-from samplecomp.learners.datafiles import Predictions, Training, find_column, predict_file
+from samplecomp.learners.datafiles.matching import find_column
+from samplecomp.learners.datafiles.predicting import Predictions, predict_file
+from samplecomp.learners.datafiles.training import Training
 from samplecomp.learners.fitted import Counts, FittedModel, Reconstruction
 from samplecomp.learners.labels import encode_labels, match_labels
 from samplecomp.learners.member import full_rows
@@ -60,6 +62,7 @@ def _point_table(data: Training, columns: Collection[str]) -> Table:
 
 def _classes(data: Training, inside: str | None) -> list[tuple[Any, Any]]:
     """The ways to try of naming the labels 0 and 1."""
+    assert data.y is not None
     found = encode_labels(data.y)[0]
     is_bits = found.dtype.kind in "biuf" and set(found.tolist()) <= {0, 1}
     classes = np.arange(2).astype(found.dtype) if is_bits else found
