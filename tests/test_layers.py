@@ -58,13 +58,10 @@ def test_imports_point_down_and_stay_in_their_wing():
         assert not may_import(*pair)
 
 
-def test_the_finite_wing_has_no_circle_of_imports():
+def test_there_is_no_circle_of_imports():
     """A package's `__init__` may import its modules, and those may import each other only one way."""
-    wing = {module for module in MODULES if layer(module) in BASE + FINITE_CLASSES[1:]}
-    assert (
-        set(TopologicalSorter({module: set(imports(module)) & wing for module in wing}).static_order())
-        == wing
-    )
+    graph = {module: set(imports(module)) - {module} for module in MODULES}
+    assert set(TopologicalSorter(graph).static_order()) == set(MODULES)
 
 
 def test_the_verifier_and_the_builders_share_no_logic():

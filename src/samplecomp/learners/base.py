@@ -34,6 +34,10 @@ class CompressionLearner(BaseEstimator):  # type: ignore[misc]
     model_ : FittedModel
         The rebuilt model with its counts.
 
+    References
+    ----------
+    N. Littlestone and M. Warmuth, Relating data compression and learnability, manuscript, 1986.
+
     Examples
     --------
     >>> from samplecomp.learners import BoxClassifier
@@ -50,7 +54,16 @@ class CompressionLearner(BaseEstimator):  # type: ignore[misc]
             cls.name, LEARNERS[name] = name, cls
 
     def compress(self, sample: Sample) -> FittedModel:
-        """Choose the rows and the message, and return `sample.keep` of them."""
+        """Choose the rows and the message, and return `sample.keep` of them.
+
+        Parameters
+        ----------
+        sample : Sample
+
+        Returns
+        -------
+        FittedModel
+        """
         if self.decoder.search is None:
             raise NotImplementedError
         return self.decoder.search(sample)  # type: ignore[no-any-return]
@@ -77,7 +90,19 @@ class CompressionLearner(BaseEstimator):  # type: ignore[misc]
         return Sample(table, targets, classes, self.name, settings)
 
     def fit(self, X: Any, y: Any = None) -> Self:
-        """Compress the sample, and adopt the model that is rebuilt from the result."""
+        """Compress the sample, and adopt the model that is rebuilt from the result.
+
+        Parameters
+        ----------
+        X : array, sparse matrix or data frame
+            One row for each observation. A frame may hold text, dates and gaps.
+        y : array-like
+            The target of each row.
+
+        Returns
+        -------
+        self
+        """
         sample = self.sample(X, y)
         return self.adopt(sample.finished(self.compress(sample)))
 
@@ -98,7 +123,16 @@ class CompressionLearner(BaseEstimator):  # type: ignore[misc]
         return self
 
     def predict(self, X: Any) -> Array:
-        """The answer for each row of X. Named columns are matched by name, and only those in use are read."""
+        """The answer for each row of X. Named columns are matched by name, and only those in use are read.
+
+        Parameters
+        ----------
+        X : array, sparse matrix or data frame
+
+        Returns
+        -------
+        ndarray
+        """
         check_is_fitted(self)
         return self.model_.rebuilt.predict(X)
 
@@ -108,7 +142,12 @@ class CompressionLearner(BaseEstimator):  # type: ignore[misc]
         return getattr(self.model_.rebuilt.decoder, method)(self.model_.rebuilt.read(X))
 
     def describe(self) -> str:
-        """The fitted model in words."""
+        """The fitted model in words.
+
+        Returns
+        -------
+        str
+        """
         check_is_fitted(self)
         return "\n".join(self.model_.rebuilt.decoder.describe())
 
@@ -123,6 +162,10 @@ class CompressionLearner(BaseEstimator):  # type: ignore[misc]
         choices : int
             The number of models, listed in advance, from which you picked this one after seeing the data.
             A loaded model pays for at least the number that it was saved with.
+
+        Returns
+        -------
+        Certificate
         """
         check_is_fitted(self)
         return self.model_.certificate(self.model_.level(delta), choices=choices)
@@ -135,6 +178,10 @@ class CompressionClassifier(ClassifierMixin, CompressionLearner):  # type: ignor
     ----------
     classes_, class_counts_, class_errors_ : ndarray
         The labels, how many training rows had each, and the errors among those that the certificate counts.
+
+    References
+    ----------
+    N. Littlestone and M. Warmuth, Relating data compression and learnability, manuscript, 1986.
 
     Examples
     --------
@@ -164,6 +211,16 @@ class CompressionClassifier(ClassifierMixin, CompressionLearner):  # type: ignor
         """For each class, a bound on the chance that a new row of that class is misclassified.
 
         With chance at least 1 - `delta` over the sample, all of them hold.
+
+        Parameters
+        ----------
+        delta, choices
+            As for `certificate`.
+
+        Returns
+        -------
+        dict
+            From each class to its bound.
         """
         check_is_fitted(self)
         return self.model_.class_risk_bounds(delta, choices=choices)

@@ -158,6 +158,10 @@ class Certified(CompressionClassifier, name="certified"):
         groups : array-like, optional
             For each row its subject, if a subject may have several rows. The subjects are then split, and the
             bound is for a random row of a new subject.
+
+        Returns
+        -------
+        self
         """
         learner, seed = self._learner(), self.settings()["random_state"]
         sample = learner.sample(X, y)
@@ -185,12 +189,20 @@ class Certified(CompressionClassifier, name="certified"):
 
     @available_if(is_classifier)  # type: ignore[untyped-decorator]
     def class_risk_bounds(self, delta: float = 0.05, *, choices: int = 1) -> dict[Any, float]:
-        """As `CompressionClassifier.class_risk_bounds`."""
         return super().class_risk_bounds(delta, choices=choices)
 
     @available_if(is_regressor)  # type: ignore[untyped-decorator]
     def predict_interval(self, X: Any) -> Any:
-        """The lower and the upper end for each row of X, as an array of shape (m, 2)."""
+        """The lower and the upper end for each row of X, as an array of shape (m, 2).
+
+        Parameters
+        ----------
+        X : array or data frame
+
+        Returns
+        -------
+        ndarray
+        """
         return self.ask("interval", X)
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> Any:
@@ -199,11 +211,30 @@ class Certified(CompressionClassifier, name="certified"):
 
     @available_if(_has("predict_proba"))  # type: ignore[untyped-decorator]
     def predict_proba(self, X: Any) -> Any:
-        """The estimator's chances for the classes. No certificate covers them."""
+        """The estimator's chances for the classes. No certificate covers them.
+
+        Parameters
+        ----------
+        X : array, sparse matrix or data frame
+
+        Returns
+        -------
+        ndarray
+            A row for each of X, and a column for each of `classes_`.
+        """
         check_is_fitted(self)
         return self.model_.probabilities(X)
 
     @available_if(_has("decision_function"))  # type: ignore[untyped-decorator]
     def decision_function(self, X: Any) -> Any:
-        """The estimator's scores."""
+        """The estimator's scores.
+
+        Parameters
+        ----------
+        X : array, sparse matrix or data frame
+
+        Returns
+        -------
+        ndarray
+        """
         return self.ask("decision_function", X)

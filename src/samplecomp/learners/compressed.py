@@ -62,6 +62,10 @@ class Compressed:
     theorem : str
         The name of the bound that the learner claims.
 
+    References
+    ----------
+    N. Littlestone and M. Warmuth, Relating data compression and learnability, manuscript, 1986.
+
     Examples
     --------
     >>> from samplecomp.learners import BoxClassifier

@@ -41,6 +41,10 @@ class Decoder(ABC):
     search : callable or None
         The learner's `compress`, where that needs no estimator object. `check` then loads no scikit-learn.
 
+    References
+    ----------
+    N. Littlestone and M. Warmuth, Relating data compression and learnability, manuscript, 1986.
+
     Examples
     --------
     >>> class Nearest(Decoder):
@@ -60,7 +64,16 @@ class Decoder(ABC):
 
     @classmethod
     def theorem(cls, compressed: Compressed) -> Theorem:
-        """The theorem that certifies this model, with its prior."""
+        """The theorem that certifies this model, with its prior.
+
+        Parameters
+        ----------
+        compressed : Compressed
+
+        Returns
+        -------
+        Theorem
+        """
         return BinomialTail()
 
     @classmethod
@@ -77,10 +90,30 @@ class Decoder(ABC):
 
     @abstractmethod
     def predict(self, table: Table) -> Array:
-        """The answer for each row: for a classifier, the position of its class."""
+        """The answer for each row: for a classifier, the position of its class.
+
+        Parameters
+        ----------
+        table : Table
+
+        Returns
+        -------
+        ndarray
+        """
 
     def mistakes(self, table: Table, targets: Array) -> Array:
-        """Which rows the model gets wrong. This is the loss that the certificate bounds."""
+        """Which rows the model gets wrong. This is the loss that the certificate bounds.
+
+        Parameters
+        ----------
+        table : Table
+        targets : ndarray
+            Each row's target, in the form that `predict` gives.
+
+        Returns
+        -------
+        ndarray of bool
+        """
         return np.asarray(self.predict(table) != targets)
 
     def other_answers(self, table: Table) -> dict[str, Array]:
@@ -88,7 +121,12 @@ class Decoder(ABC):
         return {}
 
     def describe(self) -> list[str]:
-        """The model in a few lines, in the user's names for columns and classes."""
+        """The model in a few lines, in the user's names for columns and classes.
+
+        Returns
+        -------
+        list of str
+        """
         return [f"{self.compressed.learner}, on {len(self.compressed.rows):,} kept rows"]
 
     @property
@@ -97,11 +135,21 @@ class Decoder(ABC):
         return self.compressed.schema.kept
 
     def cells(self) -> Sequence[Sequence[int]]:
-        """For each kept row, the columns that the decoder reads in it. A model file holds no other cell."""
+        """For each kept row, the columns that the decoder reads in it. A model file holds no other cell.
+
+        Returns
+        -------
+        list of lists of int
+        """
         return [self.columns] * len(self.compressed.rows)
 
     def attributes(self) -> dict[str, Any]:
-        """The fitted attributes of the learner, such as `coef_`."""
+        """The fitted attributes of the learner, such as `coef_`.
+
+        Returns
+        -------
+        dict
+        """
         return {}
 
     def report(self) -> dict[str, Any]:

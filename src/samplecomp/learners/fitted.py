@@ -29,6 +29,10 @@ class Reconstruction:
     decoder : Decoder
     theorem : Theorem
 
+    References
+    ----------
+    N. Littlestone and M. Warmuth, Relating data compression and learnability, manuscript, 1986.
+
     Examples
     --------
     >>> from samplecomp.learners import BoxClassifier
@@ -61,7 +65,16 @@ class Reconstruction:
         return table
 
     def predict(self, X: Any) -> Array:
-        """The answer for each row of X."""
+        """The answer for each row of X.
+
+        Parameters
+        ----------
+        X : array, sparse matrix or data frame
+
+        Returns
+        -------
+        ndarray
+        """
         answers, classes = self.decoder.predict(self.read(X)), self.compressed.classes
         return answers if classes is None else np.asarray(classes[answers])
 
@@ -77,6 +90,10 @@ def reconstruct(compressed: Compressed) -> Reconstruction:
     Returns
     -------
     Reconstruction
+
+    References
+    ----------
+    N. Littlestone and M. Warmuth, Relating data compression and learnability, manuscript, 1986.
 
     Examples
     --------
@@ -280,8 +297,22 @@ class Sample:
     ) -> FittedModel:
         """The model that is rebuilt from these rows and this message, with its errors on the other rows.
 
-        The rows must be in the sample's order, since any other order is a message. `labeled` says whether the
-        decoder is shown their targets. `free` lists more rows for it that were chosen without looking at any.
+        Parameters
+        ----------
+        rows : sequence of int
+            Ascending, since any other order is a message.
+        message : dict, optional
+            JSON values that the theorem's prior counts.
+        labeled : bool
+            Whether the decoder is shown the rows' targets.
+        theorem : str
+            The name of the decoder's theorem.
+        free : sequence of int
+            More rows for the decoder, which were chosen without looking at any.
+
+        Returns
+        -------
+        FittedModel
         """
         paid, given = np.asarray(rows, np.intp), np.asarray(free, np.intp)
         if np.any(np.diff(paid) <= 0) or np.any(paid < 0):

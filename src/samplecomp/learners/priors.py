@@ -25,6 +25,10 @@ def is_place(value: object, count: int) -> bool:
 class Prior(ABC):
     """Chances for the messages that may go with given kept rows. They sum to at most 1.
 
+    References
+    ----------
+    M. Marchand and M. Sokolova, "Learning with decision lists of data-dependent features", JMLR 6, 2005.
+
     Examples
     --------
     >>> prior = Fields(column=OneOf(range(8)), above=OneOf([False, True]))
@@ -34,7 +38,16 @@ class Prior(ABC):
 
     @abstractmethod
     def log_chance(self, value: Any) -> float:
-        """ln of the chance of `value`. It raises `SampleCompError` for a value that has none."""
+        """ln of the chance of `value`. It raises `SampleCompError` for a value that has none.
+
+        Parameters
+        ----------
+        value : JSON value
+
+        Returns
+        -------
+        float
+        """
 
     def with_columns(self, n: int) -> "Prior | None":
         """The prior for a table of n columns, if it would pay for choosing any of those."""

@@ -43,7 +43,18 @@ class Theorem(ABC):
 
     @abstractmethod
     def bound(self, m: int, k: int, errors: int, delta: float, log_chance: float) -> float:
-        """The bound for m rows, k of them kept, at the part exp(`log_chance`) of `delta`."""
+        """The bound for m rows, k of them kept, at the part exp(`log_chance`) of `delta`.
+
+        Parameters
+        ----------
+        m, k, errors : int
+            The errors are those on the rows that are not kept.
+        delta, log_chance : float
+
+        Returns
+        -------
+        float
+        """
 
 
 class BinomialTail(Theorem):

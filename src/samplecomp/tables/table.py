@@ -192,7 +192,17 @@ class Table:
         return matrix if plain and matrix is not None and _is_exact(matrix, self.schema) else None
 
     def numbers(self, j: int) -> Floats:
-        """A column that is not text, with NaN for its gaps."""
+        """A column that is not text, with NaN for its gaps.
+
+        Parameters
+        ----------
+        j : int
+            The place of the column.
+
+        Returns
+        -------
+        ndarray of float
+        """
         if j in self._values:
             return self._values[j]  # type: ignore[no-any-return]
         values = self.schema[j].numbers(self.cells, self.place(j))
@@ -201,13 +211,33 @@ class Table:
         return values
 
     def words(self, j: int) -> Distinct:
-        """A column of text, as each row's place among its distinct texts, or -1 for a gap."""
+        """A column of text, as each row's place among its distinct texts, or -1 for a gap.
+
+        Parameters
+        ----------
+        j : int
+            The place of the column.
+
+        Returns
+        -------
+        Distinct
+        """
         if j not in self._values:
             self._values[j] = self.schema[j].words(self.cells, self.place(j))
         return self._values[j]  # type: ignore[no-any-return]
 
     def gaps(self, j: int) -> NDArray[np.bool_]:
-        """Which cells of a column are missing."""
+        """Which cells of a column are missing.
+
+        Parameters
+        ----------
+        j : int
+            The place of the column.
+
+        Returns
+        -------
+        ndarray of bool
+        """
         if j not in self._values and isinstance(raw := self.cells.column(self.place(j)), np.ndarray):
             return np.isnan(raw) if raw.dtype.kind == "f" else np.zeros(len(raw), np.bool_)
         return np.isnan(self.numbers(j)) if self.schema[j].is_numeric else self.words(j).codes < 0

@@ -337,11 +337,30 @@ class PickToLearn(EstimatorLearner, CompressionClassifier, name="p2l"):
 
     @available_if(_estimator_has("predict_proba"))  # type: ignore[untyped-decorator]
     def predict_proba(self, X: Any) -> Any:
-        """The estimator's chances for the classes. No certificate covers them."""
+        """The estimator's chances for the classes. No certificate covers them.
+
+        Parameters
+        ----------
+        X : array, sparse matrix or data frame
+
+        Returns
+        -------
+        ndarray
+            A row for each of X, and a column for each of `classes_`.
+        """
         check_is_fitted(self)
         return self.model_.probabilities(X)
 
     @available_if(_estimator_has("decision_function"))  # type: ignore[untyped-decorator]
     def decision_function(self, X: Any) -> Any:
-        """The estimator's scores."""
+        """The estimator's scores.
+
+        Parameters
+        ----------
+        X : array, sparse matrix or data frame
+
+        Returns
+        -------
+        ndarray
+        """
         return self.ask("decision_function", X)

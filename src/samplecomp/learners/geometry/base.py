@@ -127,7 +127,16 @@ class GeometricClassifier(CompressionClassifier):
         return useful[0] if useful else points.keep([], {"constant": int(2 * ones > m)})
 
     def decision_function(self, X: Any) -> Floats:
-        """A score for each row of X, positive exactly where `predict` gives ``classes_[1]``."""
+        """A score for each row of X, positive exactly where `predict` gives ``classes_[1]``.
+
+        Parameters
+        ----------
+        X : array, sparse matrix or data frame
+
+        Returns
+        -------
+        ndarray
+        """
         return self.ask("decision_function", X)  # type: ignore[no-any-return]
 
 

@@ -189,7 +189,16 @@ class IntervalRegressor(RegressorMixin, _Enclosing, name="interval"):  # type: i
         return _smallest(sample, rows, programs.NarrowestBand, message)
 
     def predict_interval(self, X: Any) -> Floats:
-        """The lower and the upper end for each row of X, as an array of shape (m, 2)."""
+        """The lower and the upper end for each row of X, as an array of shape (m, 2).
+
+        Parameters
+        ----------
+        X : array or data frame
+
+        Returns
+        -------
+        ndarray
+        """
         return self.ask("interval", X)  # type: ignore[no-any-return]
 
 
@@ -288,11 +297,29 @@ class EnclosingRegion(_Enclosing, name="region"):
         )
 
     def decision_function(self, X: Any) -> Floats:
-        """How far inside the boundary each row of X is. It is negative outside."""
+        """How far inside the boundary each row of X is. It is negative outside.
+
+        Parameters
+        ----------
+        X : array or data frame
+
+        Returns
+        -------
+        ndarray
+        """
         return self.ask("decision_function", X)  # type: ignore[no-any-return]
 
     def score_samples(self, X: Any) -> Floats:
-        """The same as `decision_function`."""
+        """The same as `decision_function`.
+
+        Parameters
+        ----------
+        X : array or data frame
+
+        Returns
+        -------
+        ndarray
+        """
         return self.decision_function(X)
 
     def fit_predict(self, X: Any, y: Any = None) -> Array:

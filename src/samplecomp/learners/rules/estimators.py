@@ -220,6 +220,10 @@ class GivenRules(RuleClassifier, name="rules"):
     conditions_, used_columns_
         As for `WeightedRules`.
 
+    References
+    ----------
+    M. Marchand and M. Sokolova, "Learning with decision lists of data-dependent features", JMLR 6, 2005.
+
     Examples
     --------
     >>> GivenRules("always no").fit([[1], [2]], ["no", "yes"]).n_errors_

@@ -41,6 +41,15 @@ class RuleClassifier(CompressionClassifier):
         """The chance of each class: from the points, or its share of the training rows at the same rule.
 
         It is an estimate, and no certificate covers it. The predicted class always has the largest.
+
+        Parameters
+        ----------
+        X : array, sparse matrix or data frame
+
+        Returns
+        -------
+        ndarray
+            A row for each of X, and a column for each of `classes_`.
         """
         check_is_fitted(self)
         return self.model_.probabilities(X)
