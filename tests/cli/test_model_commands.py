@@ -244,3 +244,15 @@ def test_other_bad_input(cli, fit, loans):
         result = cli(*arguments.split())
         assert result.status == 2
         assert cause in result.err
+
+
+@pytest.mark.parametrize(
+    ("values", "model", "warns"), [(5, "certified", 0), (40, "certified", 1), (300, "interval", 0)]
+)
+def test_a_target_of_whole_numbers(values, model, warns, cli, tmp_path):
+    (data := tmp_path / "a.csv").write_text(
+        "x,y\n" + "".join(f"{i},{i * values // 600}\n" for i in range(600))
+    )
+    done = cli("fit", data, "--target", "y")
+    assert f"model:       {model}" in done.out
+    assert done.err.count("pass --model interval") == warns

@@ -16,6 +16,7 @@ COMMAND = [sys.executable, "-m", "samplecomp"]
     ("arguments", "answer"),
     [
         (["--help"], "compress"),
+        (["--version"], "samplecomp 0."),
         (["info", FIGURE_2], "maximum"),
         (["build", FIGURE_2], "{x3, x4}"),
         (["compress", FIGURE_2, "x3=1", "x4=0"], "{x3}"),

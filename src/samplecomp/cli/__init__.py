@@ -7,7 +7,7 @@ import warnings
 from collections.abc import Callable, Sequence
 from functools import wraps
 from importlib import import_module
-from typing import Any
+from typing import Annotated, Any
 
 import typer
 
@@ -25,7 +25,19 @@ _PANELS = {
 _OUTPUTS = ("output", "plot", "report", "sql")  # the parameters that name a file to write
 
 
-def _root() -> None:
+def _show_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print("samplecomp", version("samplecomp"))
+        raise typer.Exit
+
+
+def _root(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the release.")
+    ] = False,
+) -> None:
     """Sample compression: keep a few points of a sample, rebuild every label, and say what that proves.
 
     Exit status: 0 done, 1 the answer is no, 2 bad input or usage, 3 out of time.

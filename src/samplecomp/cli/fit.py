@@ -44,7 +44,7 @@ def command(
         str | None,
         option("--target", metavar="COLUMN", help="What to predict: a name, a number, first or last."),
     ] = None,
-    name: Annotated[
+    model: Annotated[
         str | None,
         option(
             "--model",
@@ -98,8 +98,8 @@ def command(
     outputs, given = Outputs(output, report, sql), dict(map(_setting, settings or []))
     if plot:
         format_of(plot)
-    is_default = not (name or given or risk is not None)
-    name = (name or ("scm" if given else "certified" if is_default else "interval")).lower()
+    is_default = not (model or given or risk is not None)
+    name = (model or ("scm" if given else "certified" if is_default else "interval")).lower()
     given |= {key: value for key, value in (("missing", missing), ("risk", risk)) if value is not None}
     learner_of = partial(new_learner, settings=given, grouped=group is not None, delta=delta / choices)
     learner = learner_of(name)

@@ -24,6 +24,7 @@ from samplecomp.learners.labels import encode_labels, read_labels, read_numbers
 from samplecomp.learners.regions.decoders import Region
 from samplecomp.learners.report import page_of
 from samplecomp.learners.rules.decoders import RuleDecoder
+from samplecomp.learners.rules.weighted import MOST_CLASSES
 from samplecomp.learners.storage import ModelFile, Record
 from samplecomp.runtime.files import FilePath
 from samplecomp.runtime.text import listed
@@ -32,6 +33,8 @@ from samplecomp.tables.column import Column
 from samplecomp.tables.options import DataOptions
 from samplecomp.tables.reading import read_cells
 from samplecomp.tables.table import Table
+
+_FEW_VALUES = 20
 
 
 def new_learner(name: str, settings: dict[str, Any], grouped: bool = False, delta: float = 0.05) -> Any:
@@ -109,14 +112,26 @@ def read_groups(cells: Cells, name: str | None) -> Array | None:
 
 
 def _are_measurements(values: Array) -> bool:
-    return values.dtype.kind == "f" and bool(np.any(values % 1)) and len(np.unique(values)) > 20
+    """Whether numbers are too many to be classes. Whole ones may be codes, so more of those are allowed."""
+    if values.dtype.kind != "f":
+        return False
+    return len(np.unique(values)) > (_FEW_VALUES if np.any(values % 1) else MOST_CLASSES)
 
 
 def _targets(cells: Cells, j: int, kind: str | None) -> Array:
     if kind == "any":
         with suppress(SampleCompError), warnings.catch_warnings(action="ignore"):
             kind = "numbers" if _are_measurements(read_numbers(cells, j, gaps=True)) else kind
-    return read_numbers(cells, j) if kind == "numbers" else read_labels(cells, j)
+    if kind == "numbers":
+        return read_numbers(cells, j)
+    labels = read_labels(cells, j)
+    if kind == "any" and labels.dtype.kind in "iuf" and (count := len(np.unique(labels))) > _FEW_VALUES:
+        warnings.warn(
+            f"the target's {count} whole numbers are taken as classes; if they are measurements, pass "
+            '`model="interval"`',
+            stacklevel=2,
+        )
+    return labels
 
 
 @dataclass(frozen=True)
@@ -177,7 +192,7 @@ class Training:
 
     @property
     def has_measurements(self) -> bool:
-        """Whether the target holds many numbers, not all of them whole, so that they are no classes."""
+        """Whether the target holds so many numbers that they are no classes."""
         return self.y is not None and _are_measurements(self.y)
 
     def saved(self, model: FittedModel, delta: float) -> ModelFile:

@@ -30,7 +30,7 @@ from samplecomp.runtime.arguments import whole
 from samplecomp.runtime.progress import task
 from samplecomp.runtime.threads import one_blas_thread
 
-_MOST_SCORES, _MOST_CLASSES, MOST_CONDITIONS = 32, 256, 512
+_MOST_SCORES, MOST_CLASSES, MOST_CONDITIONS = 32, 256, 512
 _RIDGE = 1.0
 # A node costs a part of the ln of the number of cuts, and a part of the loss.
 _PRICE_OF_CHOICE, _PRICE_IN_LOSS = 0.45, 0.0015
@@ -246,9 +246,9 @@ def _alternating_tree(bins: Bins, codes: Array, row_weights: Floats, most: int, 
 
 def _search(sample: Sample) -> FittedModel:
     c, settings = len(sample.classes), sample.settings
-    if c > _MOST_CLASSES:
+    if c > MOST_CLASSES:
         raise LimitError(
-            f"the labels have {c:,} classes, past the limit of {_MOST_CLASSES}; is the target an identifier "
+            f"the labels have {c:,} classes, past the limit of {MOST_CLASSES}; is the target an identifier "
             "or a measurement?"
         )
     most = settings["max_conditions"]
