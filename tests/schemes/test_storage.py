@@ -137,3 +137,12 @@ def test_a_failed_write_leaves_the_old_file(tmp_path, monkeypatch):
     with pytest.raises(OSError, match=r"scheme\.npz"):
         sc.unlabeled_scheme(sc.catalog.figure2()).save(path)
     assert [(file, file.read_text()) for file in tmp_path.iterdir()] == [(path, "old")]
+
+
+def test_a_stable_scheme_is_loaded_with_its_choices(tmp_path):
+    C = sc.catalog.figure3()
+    (scheme := sc.smallest_scheme(C, stable=True).scheme).save(tmp_path / "stable.npz")
+    loaded, samples = sc.load_scheme(tmp_path / "stable.npz"), C.to_numpy().astype(int)
+    samples = np.vstack([np.where(hidden, -1, samples) for hidden in sc.catalog.cube(4).to_numpy()])
+    assert loaded.stable
+    assert (loaded.compress_many(samples) == scheme.compress_many(samples)).all()

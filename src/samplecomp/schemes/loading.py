@@ -12,6 +12,7 @@ from samplecomp.schemes.lookup import LookupScheme
 from samplecomp.schemes.peeling import PeelingScheme
 from samplecomp.schemes.product import ProductScheme
 from samplecomp.schemes.recursive import FloydWarmuthScheme, RecursiveScheme
+from samplecomp.schemes.stable import StableScheme
 from samplecomp.schemes.superclass import SuperclassScheme
 from samplecomp.schemes.surest import SurestScheme
 
@@ -21,7 +22,7 @@ def _load(stored: storage.SchemeFile) -> Scheme:
         "closure": ClosureScheme.load,
         "cubes": (FloydWarmuthScheme if stored.fact("labeled", bool) else RecursiveScheme).load,
         "halving": HalvingScheme.load,
-        "lookup": LookupScheme.load,
+        "lookup": (StableScheme if "choices" in stored.arrays else LookupScheme).load,
         "moran-warmuth": MoranWarmuthScheme.load,
         "peeling": PeelingScheme.load,
         "product": lambda stored: ProductScheme.load(stored, list(map(_load, stored.parts()))),

@@ -38,10 +38,8 @@ class StableScheme(LookupScheme):
         return kind, arrays | {"choices": self._choices}
 
     @classmethod
-    def load(cls, stored: SchemeFile) -> LookupScheme:  # type: ignore[override]
-        """The scheme in a file of the kind "lookup", which is a stable one if the file has the choices."""
-        if "choices" not in stored.arrays:
-            return LookupScheme.load(stored)
+    def load(cls, stored: SchemeFile) -> Self:
+        """The scheme in a file."""
         scheme = super().load(stored)
         scheme._samples = Samples.of(scheme.concept_class)
         scheme._choices = stored.words("choices", len(scheme.domain), len(scheme._samples.keys))
