@@ -173,6 +173,8 @@ def above(S):
         ({"constraints": lambda S: [S[:, 0] <= t + cp.Parameter()]}, "CVXPY cannot take|new variables"),
         ({"constraints": lambda S: [1e300 * S[:, 0] <= 1e-300 * t]}, "nearer to 1"),
         ({"objective": t}, "Minimize"),
+        ({"scenarios": 1e-9 * S}, "would hide real violations"),
+        ({"scenarios": (S, S[:, 0])}, "a tuple of arrays"),
         ({"scenarios": []}, "at least one"),
         ({"scenarios": "file.csv"}, "an array"),
         ({"scenarios": np.where(np.arange(300)[:, None] == 7, np.nan, S)}, "scenario 7, counting from 0"),
@@ -185,6 +187,29 @@ def above(S):
 def test_what_has_no_certificate_is_refused(changes, cause):
     with pytest.raises(SampleCompError, match=cause):
         solve(**{"objective": LEAST, "constraints": above, "scenarios": S} | changes)
+
+
+def test_a_variable_of_few_scenarios_keeps_no_value_from_before():
+    rare = cp.Variable(value=99.0)
+
+    def constraints(S):
+        return [s[0] <= (rare if s[1] > 2 else t) for s in S]
+
+    with pytest.raises(SampleCompError, match="bound it in `fixed`"):
+        solve(LEAST, constraints, S)
+    assert rare in solve(LEAST, constraints, S, [rare <= 9]).solution
+
+
+def test_small_numbers_take_a_small_tolerance():
+    assert solve(LEAST, above, 1e-9 * S, tolerance=1e-12).value == pytest.approx(1e-9 * S[:, 0].max(), 1e-3)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_the_smallest_ellipsoid_is_found_though_long_steps_stall(seed):
+    rows, center = np.random.default_rng(seed).normal(size=(5000, 3)) * [1, 5, 20], cp.Variable((1, 3))
+    A = cp.Variable((3, 3), PSD=True)
+    solve(cp.Maximize(cp.log_det(A)), lambda S: [cp.norm(S @ A - center, axis=1) <= 1], rows)
+    assert np.linalg.norm(rows @ A.value - center.value, axis=1).max() == pytest.approx(1)
 
 
 def test_a_failed_solve_is_our_error(monkeypatch):

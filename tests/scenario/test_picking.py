@@ -58,6 +58,7 @@ def test_scenarios_of_any_type_and_violations_of_several_numbers():
     words = ["a" * n for n in range(1, 200)]
     design = pick(lambda S: max(map(len, S)), lambda room, S: [[-1, len(s) - room] for s in S], words)
     assert (design.solution, design.value, design.violated.tolist()) == (199, None, [])
+    assert pick(max, lambda top, S: top < S, np.arange(9), tolerance=5).solution == 8
     failed = pick(max, lambda top, S: np.where(S == 3, np.nan, S - top), np.arange(9))
     assert failed.violated.tolist() == [3]
     for call in design.assign, lambda: design.risk_interval(nondegenerate=True):

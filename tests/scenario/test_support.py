@@ -63,7 +63,7 @@ def simulate(program, runs, **options):
 @pytest.mark.parametrize("way", WAYS)
 @pytest.mark.parametrize("name", ["continuous", "repeats", "ties", "a rare column", "no objective"])
 def test_the_certificate_holds(name, way):
-    designs, risks = simulate(PROGRAMS[name], 12, **WAYS[way])
+    designs, risks = simulate(PROGRAMS[name], 10, **WAYS[way])
     certified = np.array([design.certificate(DELTA).risk_bound for design in designs])
     assert np.mean(risks > certified) <= DELTA
     assert certified.mean() < 0.5

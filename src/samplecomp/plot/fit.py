@@ -38,6 +38,14 @@ def _values(model: "CompressionLearner", points: Any) -> Any:
     return Table.of_values(points, model.schema_)
 
 
+def _show_dates(axis: Any) -> None:
+    """Label an axis of days since 1970 with dates that are short enough not to overlap."""
+    from matplotlib.dates import ConciseDateFormatter
+
+    axis.axis_date()
+    axis.set_major_formatter(ConciseDateFormatter(axis.get_major_locator()))  # type: ignore[no-untyped-call]
+
+
 def _draw_regions(ax: "Axes", model: "CompressionLearner", points: Any, colours: list[str]) -> None:
     low, high = np.nanmin(points, axis=0), np.nanmax(points, axis=0)
     border = np.where(high > low, 0.06 * (high - low), np.maximum(0.1 * np.abs(low), 0.5))
@@ -56,7 +64,7 @@ def _draw_regions(ax: "Axes", model: "CompressionLearner", points: Any, colours:
     ax.set(xlim=across[[0, -1]], ylim=up[[0, -1]], xlabel=first, ylabel=second)
     for j, axis in enumerate((ax.xaxis, ax.yaxis)):
         if model.schema_[j].type == "date":
-            axis.axis_date()
+            _show_dates(axis)
 
 
 def _draw_band(ax: "Axes", band: Any, table: Any, targets: Any, name: str) -> Any:
@@ -67,7 +75,7 @@ def _draw_band(ax: "Axes", band: Any, table: Any, targets: Any, name: str) -> An
     if len(schema.kept) == 1 and schema[j].is_numeric and not table.gaps(j).any():
         across, label = table.numbers(j), plain(schema.name(j))
         if schema[j].type == "date":
-            ax.xaxis.axis_date()
+            _show_dates(ax.xaxis)
     order = np.argsort(across)
     ax.fill_between(across[order], *ends[order].T, color=BLUE, alpha=0.14, linewidth=0)
     ax.plot(across[order], ends[order], color=INK, linewidth=0.8)

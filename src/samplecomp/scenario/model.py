@@ -15,8 +15,9 @@ from samplecomp.scenario.picking import Answer, Picked, agree
 from samplecomp.scenario.scenarios import Blocks, Scenarios
 from samplecomp.working_set.rows import Floats, spread
 
-# Clarabel returns its best point if it falls short of the first accuracy, but now and then it gives up.
-_ACCURACIES = (1e-12, 1e-10, 1e-8)
+# Accuracies, each with the part of the way to a cone's boundary that a step may go. Clarabel returns its best
+# point if it falls short of an accuracy. But long steps often stall it on logarithms and determinants.
+_ATTEMPTS = ((1e-12, 0.99), (1e-12, 0.8), (1e-10, 0.9), (1e-8, 0.99), (1e-8, 0.6))
 _LEAST_TOLERANCE = 1e-8
 _LOOKED_AT = 1000
 _BOXES = (1e6, 1e12)  # an unbounded program is solved within the first of these that holds a solution
@@ -89,7 +90,7 @@ def _domains(expression: Any) -> Iterator[Any]:
 def _entries(expression: Any) -> Floats:
     with np.errstate(all="ignore"):
         if (value := expression.value) is None:
-            raise SampleCompError(f"`constraints` uses a variable or parameter with no value; {_ROW_BY_ROW}")
+            raise SampleCompError("`constraints` uses a parameter that has no value")
     return np.asarray(value.toarray() if hasattr(value, "toarray") else value, np.float64)
 
 
@@ -125,6 +126,7 @@ class Model:
         two, three = self._of(copies[:2]), self._of(copies)
         problem = self._problem(objective, two)
         self.unknowns = problem.variables()
+        self.ids = {variable.id for variable in self.unknowns}
         if {v.id for c in three for v in c.variables()} != {v.id for c in two for v in c.variables()}:
             raise SampleCompError(
                 "`constraints` makes new variables, so a scenario cannot be checked without a solve; "
@@ -146,6 +148,16 @@ class Model:
 
     def _of(self, block: Any) -> list[Any]:
         return _listed("the result of `constraints`", self.constraints(block))
+
+    def _known(self, block: Any) -> list[Any]:
+        """The constraints of a block. A variable that no solution sets would keep a value from other rows."""
+        constraints = self._of(block)
+        if any(variable.id not in self.ids for each in constraints for variable in each.variables()):
+            raise SampleCompError(
+                "only some scenarios use a variable that is in neither the objective nor `fixed`; "
+                "bound it in `fixed`"
+            )
+        return constraints
 
     def _problem(self, objective: Any, constraints: list[Any]) -> Any:
         problem = cp.Problem(objective, [*self.fixed, *constraints])
@@ -173,13 +185,13 @@ class Model:
         """The rows that are built together, with their constraints, expressions and row axes."""
         n = len(block)
         if self.axes and n > 1:
-            expressions = self._expressions(constraints := self._of(block))
+            expressions = self._expressions(constraints := self._known(block))
             if len(expressions) == len(self.axes) and all(
                 axis is None or each.shape[axis : axis + 1] == (n,)
                 for each, axis in zip(expressions, self.axes, strict=True)
             ):
                 return [(slice(n), constraints, expressions, self.axes)]
-        singles = (self._of(block[i : i + 1]) for i in range(n))
+        singles = (self._known(block[i : i + 1]) for i in range(n))
         return [(slice(i, i + 1), own, self._expressions(own), None) for i, own in enumerate(singles)]
 
     @staticmethod
@@ -216,8 +228,9 @@ class Model:
 
     def _status(self, problem: Any) -> str:
         """Solve, and say "optimal", "infeasible" or "unbounded"."""
-        for accuracy in _ACCURACIES:
+        for accuracy, step in _ATTEMPTS:
             settings = dict.fromkeys(["tol_gap_abs", "tol_gap_rel", "tol_feas"], accuracy)
+            settings["max_step_fraction"] = step
             with suppress(cp.SolverError), warnings.catch_warnings(action="ignore"):
                 try:
                     problem.solve(solver=cp.CLARABEL, ignore_dpp=True, warm_start=False, **settings)
@@ -257,7 +270,7 @@ class Model:
         return float(10.0 ** ceil(log10(min(max(4 * error, _LEAST_TOLERANCE), 1e300))))
 
     def confirm(self, rows: Blocks, found: Picked) -> None:
-        """Refuse an answer that fails its own rows, or rows that are judged otherwise in other company."""
+        """Refuse an inaccurate answer, too coarse a tolerance, and rows whose violations depend on others."""
         answer = found.answer
         size = max([1.0, *(float(abs(value).max()) for value in answer.solution.values())])
         error = 0.0 if self.penalty is not None else answer.own.max(initial=0)
@@ -265,6 +278,13 @@ class Model:
             raise SampleCompError(
                 f"the solver's answer violates its own scenarios by {error:.2g}; "
                 "raise `tolerance` above that, or bring the numbers in the program nearer to 1"
+            )
+        overlooked = found.violations.max(where=found.violations <= answer.tolerance, initial=0)
+        room = -found.violations.min(where=found.violations > -1e300, initial=0)
+        if self.tolerance is None and room > 1e-10 and overlooked > max(1e-10, 10 * error, 1e-3 * room):
+            raise SampleCompError(
+                f"no scenario has more room than {room:.2g}, so a tolerance of {answer.tolerance:g} would "
+                "hide real violations; bring the numbers in the program nearer to 1, or pass `tolerance`"
             )
         probes = np.r_[found.rows[:1], spread(len(rows), 3)]
         probes = probes[found.violations[probes] > -inf]

@@ -47,9 +47,8 @@ class Picked:
 
 def _worst(violations: Floats, rows: Indices, count: int) -> Indices:
     """The `count` most violated of these rows."""
-    with np.errstate(
-        over="ignore"
-    ):  # the last bits can depend on a row's place in a block, and a rank may not
+    # The last bits can depend on a row's place in a block, and a rank may not.
+    with np.errstate(over="ignore"):
         ranks = violations[rows].astype(np.float32)
     if len(rows) <= count:
         return rows
@@ -97,7 +96,8 @@ def _measured(violation: Callable[[Any, Any], Any], solution: Any, block: Any) -
     if values.dtype.kind not in "biuf" or values.shape[:1] != (len(block),) or not values.size:
         wanted = f"a number, or a row of numbers, for each of the {len(block):,} scenarios that it is given"
         raise refusal("the result of `violation`", wanted, given)
-    worst = values.astype(np.float64).reshape(len(block), -1).max(axis=1)
+    values = np.where(values, inf, 0) if values.dtype.kind == "b" else values.astype(np.float64)
+    worst = values.reshape(len(block), -1).max(axis=1)
     return np.where(np.isnan(worst), inf, worst)
 
 

@@ -39,6 +39,11 @@ class Scenarios:
     """An array of any shape, a memory map, a Dask array, a pandas frame or a list, along its first axis."""
 
     def __init__(self, source: Any) -> None:
+        if isinstance(source, tuple) and any(getattr(part, "ndim", 0) for part in source):
+            raise SampleCompError(
+                "`scenarios` is a tuple of arrays; if each holds a part of every scenario, join them with "
+                "numpy.column_stack or list(zip(...)), and if each is one scenario, pass a list"
+            )
         if isinstance(source, list | tuple | range):
             source = list(source)
             with suppress(ValueError):  # items of unequal shapes stay a list, as other objects do

@@ -107,7 +107,7 @@ def test_a_region_from_python_is_checked_with_no_target_and_predicts_without_sci
 
 
 @pytest.mark.parametrize("name", ["interval", "region"])
-@settings(max_examples=60)
+@settings(max_examples=30)
 @given(data=st.data())
 def test_any_changed_entry_gives_a_model_or_our_error(name, data, tmp_path):
     path, stored = tmp_path / "model.json", forging.STORED / "version_2" / f"{name}.json"

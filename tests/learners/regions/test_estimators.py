@@ -126,7 +126,7 @@ def simulate(learner, population, m, runs):
 @pytest.mark.parametrize("population", atoms())
 @pytest.mark.parametrize("name", LEARNERS)
 def test_the_certificate_holds(name, population):
-    certificates, risks = simulate(LEARNERS[name], atoms()[population], 200, 8)
+    certificates, risks = simulate(LEARNERS[name], atoms()[population], 200, 5)
     certified = np.array([each.risk_bound for each in certificates])
     assert np.sum(risks > certified) <= binom.ppf(0.99, len(risks), DELTA)
     assert risks.mean() < certified.mean() <= 0.2

@@ -61,10 +61,8 @@ def minimize(
         scaling = 1 / (primal / dual).sum(axis=0)
         scaled = A * np.sqrt(scaling)[:, None]
         solve, target = _factored(hessian + scaled.T @ scaled), -primal
-        for is_corrector in (
-            False,
-            True,
-        ):  # Newton's step for primal * dual = 0, and then for a point on the path
+        # Newton's step for primal * dual = 0, and then for a point on the central path.
+        for is_corrector in (False, True):
             shift = target[0] - target[1] - mismatch
             move = solve(-stationarity - (scaling * shift) @ A)
             dual_move = np.outer([1, -1], scaling * (A @ move + shift))
