@@ -20,6 +20,7 @@ from samplecomp.learners.regions.decoders import SHAPES, STEPS, LinearBand, Regi
 from samplecomp.learners.risk import DEFAULT_RISK, aim, most_within, shortfall, warn_of_shortfall
 from samplecomp.learners.theorems import WaitAndJudge
 from samplecomp.runtime.arguments import choice, real
+from samplecomp.runtime.threads import one_blas_thread
 from samplecomp.scenario.scenarios import Blocks
 from samplecomp.scenario.support import Search
 from samplecomp.tables.table import Table
@@ -71,7 +72,8 @@ def _smallest(
             count = len(model.support) + model.errors
             if min(count + outside - r, count * outside / r if r else inf) > most:  # even at a hopeful guess
                 continue
-        found = Search(kind(width, outside), rows).support()
+        with one_blas_thread():
+            found = Search(kind(width, outside), rows).support()
         is_inside = found.violations[found.rows] <= found.answer.tolerance
         entries = message(found.answer.solution) | {"step": step}
         tried.append((_model(sample, found.rows, is_inside, entries), outside))
