@@ -9,9 +9,9 @@ from samplecomp.errors import UnrealizableSampleError
 from samplecomp.families.base import Family
 from samplecomp.families.points import Bits, Points
 from samplecomp.working_set import spread
-from samplecomp.working_set.rows import Floats, Indices
+from samplecomp.working_set.rows import Indices
 
-_VOTERS, _VOTED_ON = 21, 2000
+_STEPS, _SEARCHED_ROWS = 300, 2000
 _MOST_CELLS = 1 << 25  # of the table of best counts, which has a row for each end of an interval
 
 
@@ -37,24 +37,35 @@ def best_intervals(k: int, points: Points, labels: Bits) -> Indices:
     return rows.compress(np.logical_xor.accumulate(inside)[:-1] == labels[rows])
 
 
-def _fit_most(family: Family, points: Points, labels: Bits, among: Bits, trust: Floats | None) -> Bits:
-    """Some rows that a member fits. Each witness loses its row of least `trust`, or else all its rows."""
-    while among.any():
-        try:
-            family._support(points, labels, among)
+def fitted_rows(family: Family, points: Points, labels: Bits) -> Indices:
+    """Of an even selection of rows, those that the best predictor of a local search gets right.
+
+    Each step compresses one wrong row together with some random rows. The first steps take those from all
+    rows. The later ones take the present kept rows and other right ones, so that they change little else.
+    """
+    rows, rng = spread(len(points), _SEARCHED_ROWS), np.random.default_rng(0)
+    part, labels = family._points(points.take(rows)), labels[rows]
+
+    def right_rows(kept: Indices) -> Bits:
+        return np.equal(family.reconstruct(part.take(kept)).predict(part.source), labels)
+
+    right = right_rows(kept := rows[:0])
+    for step in range(_STEPS):
+        if right.all():
             break
-        except UnrealizableSampleError as error:
-            rows = np.array(list(error.witness))
-            among[rows if trust is None else rows[trust[rows].argmin()]] = False
-    return among
-
-
-def agreed_rows(family: Family, points: Points, labels: Bits) -> Indices:
-    """Rows that a member fits, among those that most fits of small random parts of the sample get right."""
-    rows, rng = spread(len(points), _VOTED_ON), np.random.default_rng(0)
-    part, labels, votes = family._points(points.take(rows)), labels[rows], np.zeros(len(rows))
-    for _ in range(_VOTERS):
-        some = rng.permutation(len(rows)) < min(15 * (family._dimension_on(part) + 1), 1 + len(rows) // 2)
-        trusted = _fit_most(family, part, labels, some, None)
-        votes += family.predict(part.source[trusted], labels[trusted], part.source) == labels
-    return rows[_fit_most(family, part, labels, 2 * votes > _VOTERS, votes)]
+        some = rng.random(len(rows)) * len(rows) < (family.dimension + 1) * 100 ** rng.random()
+        if step >= _STEPS // 5:
+            some &= right
+            some[kept] = True
+        wrong = rng.choice(np.flatnonzero(~right))
+        for _ in range(2):  # The first witness is set aside, and a second ends the step.
+            some[wrong] = True
+            try:
+                found = family._support(part, labels, some)
+            except UnrealizableSampleError as error:
+                some[np.array(list(error.witness))] = False
+                continue
+            if (trial := right_rows(found)).sum() >= right.sum():
+                kept, right = found, trial
+            break
+    return rows[right]

@@ -12,7 +12,7 @@ from samplecomp.families import Family, Intervals, Linear
 from samplecomp.families.lifting import Frame
 from samplecomp.families.linear import LinearFamily
 from samplecomp.families.naming import name_of
-from samplecomp.families.noise import agreed_rows, best_intervals
+from samplecomp.families.noise import best_intervals, fitted_rows
 from samplecomp.families.points import RowPoints
 from samplecomp.learners.compressed import Array, Embedded, Floats
 from samplecomp.learners.fitted import FittedModel
@@ -95,20 +95,12 @@ class FamilyClassifier(SurfaceClassifier, name="family"):
         family, rows = family_of(self.family, points.rows.shape[1]), RowPoints(points.rows)
         if isinstance(family, LinearFamily):
             yield from super().inexact_fits(points)
-            if not isinstance(family, Linear) or _has_a_constant(family, rows):
+            if not isinstance(family, Linear):  # The guide has an intercept, which a user's family may lack.
                 return
-        # The guide has an intercept, so it may give rows that no member of these families fits.
-        choose = (
-            partial(best_intervals, family._size)
-            if isinstance(family, Intervals)
-            else partial(agreed_rows, family)
-        )
         for inside in 1, 0:
-            trusted = np.zeros(len(rows), np.bool_)
-            trusted[choose(rows, points.sample.targets == inside)] = True
+            labels, trusted = points.sample.targets == inside, np.zeros(len(rows), np.bool_)
+            if isinstance(family, Intervals):
+                trusted[best_intervals(family._size, rows, labels)] = True
+            else:
+                trusted[fitted_rows(family, rows, labels)] = True
             yield from self._fit(points, inside, trusted) if trusted.any() else ()
-
-
-def _has_a_constant(family: Linear, points: RowPoints) -> bool:
-    features = family._lifting_on(points).lift(points.take(guiding_sample(len(points), points.width)))[1:]
-    return bool(((features == features[:, :1]).all(axis=1) & (features[:, 0] != 0)).any())

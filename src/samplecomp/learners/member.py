@@ -58,9 +58,8 @@ class Member(Shape):
 
     def build(self) -> None:
         self.inside = int(self.compressed.message["inside"])
-        self.predictor = family_of(self.compressed.settings["family"], len(self.columns)).reconstruct(
-            self.points
-        )
+        family = family_of(self.compressed.settings["family"], len(self.columns))
+        self.predictor = family.reconstruct(self.points)
 
     def rows(self, table: Table) -> Rows:
         return full_rows(table)
