@@ -49,7 +49,7 @@ def command(
         option(
             "--model",
             metavar="NAME",
-            help="certified (the default), weighted, scm, dlm, box, margin, ball or p2l; "
+            help="certified (the default), weighted, scm, dlm, box, margin, ball, family or p2l; "
             "interval (the default for measurements); region, with no target.",
         ),
     ] = None,

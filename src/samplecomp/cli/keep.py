@@ -49,7 +49,8 @@ def command(
     from samplecomp.runtime.arguments import probability
 
     probability("delta", delta)
-    check_kept_ending(output or "")
+    if output:
+        check_kept_ending(output)
     if plot:
         format_of(plot)
     try:

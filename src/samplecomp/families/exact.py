@@ -145,9 +145,8 @@ def exchange(rows: Array, columns: Iterable[int]) -> tuple[Array, int, dict[int,
     for j in columns:
         if (i := next((i for i in left if table[i, j]), None)) is not None:
             row, column, pivot = table[i], table[:, j], table[i, j]
-            table = (
-                table * pivot - column[:, None] * row
-            ) // denominator  # It divides, by Sylvester's identity.
+            # The division leaves no remainder, by Sylvester's identity.
+            table = (table * pivot - column[:, None] * row) // denominator
             table[i], table[:, j] = -row, column
             table[i, j], denominator, places[j] = denominator, pivot, i
             left.remove(i)

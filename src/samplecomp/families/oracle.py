@@ -100,10 +100,8 @@ class _Search:
             if self.labels[self.rows.setdefault(key, row)] != self.labels[row]:
                 raise unrealizable([self.rows[key], row], self.labels)
         _sorted([*self.anchors, *self.rows])
-        self._taken, self._calls_left = (
-            len(working),
-            _SPARE_CALLS + 20 * (d + 1) * (len(self.rows) + 10 * d * d),
-        )
+        self._taken = len(working)
+        self._calls_left = _SPARE_CALLS + 20 * (d + 1) * (len(self.rows) + 10 * d * d)
         # Pivots are not known never to cycle. A cycle's points are pinned: later sets must fit them all.
         pinned, path, mended = set[Any](), dict[frozenset[Any], Any](), True
         order = np.random.default_rng(0).permutation(len(self.rows)).tolist()

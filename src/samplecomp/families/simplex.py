@@ -89,8 +89,7 @@ class Simplex:
         """`run` on the `rows` that some `columns` make up.
 
         An edge *leads* at the first place of w that it moves. After a *plain* pivot, which exchanges two
-        points as in general position, all their edges lead at the first free place, which never comes back to
-        0.
+        points as in general position, all their edges lead at the first free place, which stays free.
         """
         basis, peak, size, is_plain = self.basis, 0.0, 0 if self.exact else inf, True
         is_packed = self._is_packed()

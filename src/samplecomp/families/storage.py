@@ -7,13 +7,13 @@ from typing import Any
 
 import numpy as np
 
-from samplecomp.errors import FormatError, SampleCompError
+from samplecomp.errors import FormatError, LimitError, SampleCompError
 from samplecomp.families.base import Predictor
 from samplecomp.families.naming import family_named, name_of
 from samplecomp.families.points import Points
-from samplecomp.runtime.arguments import check_path, instance, refusal, whole
+from samplecomp.runtime.arguments import check_path, format_ending, instance, refusal, whole
 from samplecomp.runtime.envelope import Envelope
-from samplecomp.runtime.files import FilePath, check_ending, replacing
+from samplecomp.runtime.files import FilePath, replacing
 from samplecomp.runtime.text import counted
 from samplecomp.tables.column import Column
 from samplecomp.tables.schema import Schema
@@ -57,42 +57,46 @@ class KeptFile:
     def read(cls, path: FilePath) -> "KeptFile":
         check_path("path", path)
         with Path(path).open("rb") as file:
-            text = file.read(_MOST_BYTES)
+            text = file.read(_MOST_BYTES + 1)
+        if len(text) > _MOST_BYTES:
+            raise LimitError(f"{path}: a file of kept points may hold at most {_MOST_BYTES:,} bytes")
         try:
-            fields = KEPT.unseal(path, json.loads(text))
-        except FormatError:
-            raise
+            fields = json.loads(text)
         except (ValueError, RecursionError):
             raise FormatError(path, "this is not a samplecomp kept set, which is a small JSON file") from None
         with KEPT.reading(path):
-            columns, table, (zero, one) = fields["columns"], fields.get("table", {}), fields["classes"]
-            names = None if isinstance(columns, int) else _texts(columns)
-            width = whole("the number of columns", columns, 1) if names is None else len(names)
-            spellings = {int(j): Column.from_json(own) for j, own in fields.get("spellings", {}).items()}
-            if zero == one or not all(isinstance(label, str | int | float) for label in (zero, one)):
+            fields = KEPT.unseal(path, fields)
+            table, (zero, one) = fields.get("table"), fields["classes"]
+            if zero == one or type(zero) is not type(one) or not isinstance(zero, str | int | float):
                 raise ValueError("its classes are not two labels")
-            if not all(column.is_numeric for column in spellings.values()):
-                raise ValueError("a column is not numeric")
-            family, kept = family_named(fields["family"], width), np.array(fields["kept"], np.float64)
-            source = (_texts(table["columns"]), str(table["target"]), bool(table["header"])) if table else ()
-            return cls(
-                family.reconstruct(kept), Schema(width, names, spellings, bool(table)), (zero, one), *source
-            )
+            schema = _schema(fields["columns"], fields.get("spellings", {}), learnt=bool(table))
+            predictor = family_named(fields["family"], schema.width).reconstruct(fields["kept"])
+            if not table:
+                return cls(predictor, schema, (zero, one))
+            names = _names(table["columns"])
+            if not {table["target"], *map(schema.name, range(schema.width))} <= set(names):
+                raise ValueError("its table lacks some of its columns")
+            return cls(predictor, schema, (zero, one), names, table["target"], bool(table["header"]))
 
 
-def _texts(names: Any) -> tuple[str, ...]:
-    if not (
-        isinstance(names, list)
-        and all(isinstance(name, str) for name in names)
-        and len(set(names)) == len(names) > 0
-    ):
+def _schema(columns: Any, spellings: Any, learnt: bool) -> Schema:
+    """The schema of the coordinates, of which a file gives the names or just the number."""
+    names = None if isinstance(columns, int) else _names(columns)
+    width = whole("the number of columns", columns, 1) if names is None else len(names)
+    spelled = {int(j): Column.from_json(own) for j, own in spellings.items()}
+    if not all(0 <= j < width and column.is_numeric for j, column in spelled.items()):
+        raise ValueError("a spelling is not that of a coordinate")
+    return Schema(width, names, spelled, learnt)
+
+
+def _names(names: Any) -> tuple[str, ...]:
+    if not isinstance(names, list) or set(map(type, names)) != {str} or len(set(names)) < len(names):
         raise ValueError("its columns do not have distinct names")
     return tuple(names)
 
 
 def check_kept_ending(path: FilePath) -> None:
-    check_path("path", path)
-    check_ending(path, "a kept set", ".json")
+    format_ending(path, "a kept set", ".json")
 
 
 def save_kept(predictor: Predictor, path: FilePath, columns: Any = None) -> None:
@@ -104,6 +108,7 @@ def save_kept(predictor: Predictor, path: FilePath, columns: Any = None) -> None
         An unlabeled one, of any family but `Linear` and `FromForbiddenLabelings`, whose functions no file
         holds.
     path : path
+        It must end in .json.
     columns : list of str, optional
         The names by which the command line finds the coordinates in a table. By default it goes by their
         order.

@@ -89,11 +89,8 @@ class Vertex:
         elif len(kept):
             self.score, found_own, self.slots = self._enclose(0), self.exact.own_labels(), self.exact.slots
         else:
-            self.score, found_own, self.slots = (
-                self._enclosure(np.eye(1, lifting.d + 1)[0]),
-                kept[:, 0] > 0,
-                [],
-            )
+            self.score, self.slots = self._enclosure(np.eye(1, lifting.d + 1)[0]), []
+            found_own = np.zeros(0, np.bool_)
         self._is_hard = False  # This is whether doubles have left many signs open. It steers only the speed.
         self.own = found_own if own is None else own
         # One bound for a whole block is too loose if a large weight meets a small column.

@@ -67,9 +67,8 @@ def _classes(data: Training, inside: str | None) -> list[tuple[Any, Any]]:
     is_bits = found.dtype.kind in "biuf" and set(found.tolist()) <= {0, 1}
     classes = np.arange(2).astype(found.dtype) if is_bits else found
     if len(classes) != 2:
-        raise SampleCompError(
-            f"the target {data.record.target!r} must have two classes, and has {listed(classes.tolist())}"
-        )
+        has = f"{len(classes):,}: {listed(classes.tolist())}"
+        raise SampleCompError(f"the target {data.record.target!r} must have two classes, and has {has}")
     zero, one = classes.tolist()
     if inside is None:
         return [(zero, one)] + [(one, zero)] * (not is_bits)

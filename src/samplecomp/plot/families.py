@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from samplecomp.errors import SampleCompError
+from samplecomp.errors import SampleCompError, UnrealizableSampleError
 from samplecomp.plot.canvas import BLUE, GREY, INK, ORANGE, figure_on, plain
 from samplecomp.plot.fit import MOST_POINTS
 from samplecomp.runtime.arguments import instance
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 _GRID = 700
 _COLOURS = ORANGE, BLUE
-_RING: dict[str, Any] = {"s": 170, "facecolors": "none", "edgecolors": INK, "linewidths": 1.6, "zorder": 4}
+_RING: dict[str, Any] = {"s": 170, "fc": "none", "ec": INK, "lw": 1.6, "zorder": 4, "gid": "kept"}
 
 
 def _limits(points: Any) -> Any:
@@ -40,6 +40,13 @@ def _legend(ax: "Axes", entries: list[tuple[Any, str]]) -> None:
     ax.legend(handles, texts, loc="upper left", bbox_to_anchor=(1.01, 1), borderaxespad=0, frameon=False)
 
 
+def _shade(ax: "Axes", across: Any, up: Any, region: Any) -> None:
+    """Colour each side of a region, which is given by its labels on a grid, and draw its boundary."""
+    ax.contourf(across, up, region, [-0.5, 0.5, 1.5], colors=_COLOURS, alpha=0.14)
+    if region.any() and not region.all():
+        ax.contour(across, up, region, [0.5], colors=[INK], linewidths=0.8)
+
+
 def draw_kept(
     predictor: "Predictor",
     X: Any,
@@ -55,47 +62,43 @@ def draw_kept(
 
     if (width := schema.width) > 2:
         raise SampleCompError(f"a picture needs one or two columns, not {width:,}")
-    rows = spread(len(labels), MOST_POINTS)
+    m, rows = len(labels), spread(len(labels), MOST_POINTS)
     kept = Points(predictor.kept, width).rows.take(slice(None))
     points = np.concatenate([Points(X, width).rows.take(rows), kept])
     labels, limits = np.append(labels[rows], predictor.predict(kept)), _limits(points)
     figure, ax = figure_on(ax, (7, 5.4) if width == 2 else (7, 2.4))
     if width == 2:
         across, up = np.linspace(limits[0], limits[1], _GRID).T
-        region = predictor.predict(np.stack(np.meshgrid(across, up), axis=-1).reshape(-1, 2)).reshape(
-            _GRID, -1
-        )
+        grid = np.stack(np.meshgrid(across, up), axis=-1).reshape(-1, 2)
+        _shade(ax, across, up, predictor.predict(grid).reshape(_GRID, _GRID))
         ax.set(ylim=limits[:, 1], ylabel=plain(schema.name(1)))
         spans = np.ptp(limits, axis=0)
         if isinstance(predictor.family, Balls) and spans.max() < 4 * spans.min():
             ax.set_aspect("equal")
     else:  # Each label has a line of its own, so that no point hides one of the other label.
-        across, up = (
-            np.union1d(np.linspace(limits[0, 0], limits[1, 0], 8 * _GRID), kept),
-            np.array([-0.7, 1.7]),
-        )
-        region, points = np.tile(predictor.predict(across), (2, 1)), np.column_stack([points, labels])
+        across, up = np.union1d(np.linspace(limits[0], limits[1], 8 * _GRID), kept), [-0.7, 1.7]
+        _shade(ax, across, up, np.tile(predictor.predict(across), (2, 1)))
+        points = np.column_stack([points, labels])
         ax.set(ylim=up, yticks=[0, 1], yticklabels=list(map(plain, classes)))
-    ax.contourf(across, up, region, [-0.5, 0.5, 1.5], colors=_COLOURS, alpha=0.14)
-    if region.any() and not region.all():
-        ax.contour(across, up, region, [0.5], colors=[INK], linewidths=0.8)
-    size = 16 if len(rows) <= 1000 else 6
-    entries = [
-        (
-            _scatter(ax, points[labels == label], s=size, color=_COLOURS[label], linewidths=0),
-            plain(classes[label]),
-        )
-        for label in (1, 0)
-    ]
-    _legend(ax, [*entries, (_scatter(ax, points[len(rows) :], **_RING, label="kept"), "kept")])
+    entries, size = [], 16 if len(rows) <= 1000 else 6
+    for label in 1, 0:
+        dots = _scatter(ax, points[labels == label], s=size, color=_COLOURS[label], linewidths=0)
+        entries.append((dots, plain(classes[label])))
+    _legend(ax, [*entries, (_scatter(ax, points[len(rows) :], **_RING), "kept")])
     ax.set(xlim=limits[:, 0], xlabel=plain(schema.name(0)))
     for j, axis in enumerate((ax.xaxis, ax.yaxis)[:width]):
         if schema[j].type == "date":
-            axis.axis_date()
-    m = len(Points(X, width))
+            _show_dates(axis)
     drawn = f" ({len(rows):,} drawn)" * (len(rows) < m)
     ax.set_title(f"{counted(m, 'label')}{drawn} from {counted(len(kept), 'unlabeled point')}")
     return figure
+
+
+def _show_dates(axis: Any) -> None:
+    from matplotlib.dates import ConciseDateFormatter
+
+    axis.axis_date()
+    axis.set_major_formatter(ConciseDateFormatter(axis.get_major_locator()))  # type: ignore[no-untyped-call]
 
 
 def kept_points(family: "Family", X: Any, y: Any, *, ax: "Axes | None" = None) -> "Figure":
@@ -135,12 +138,20 @@ def kept_points(family: "Family", X: Any, y: Any, *, ax: "Axes | None" = None) -
     return draw_kept(predictor, points.source, labels, Schema(points.width, names), (0, 1), ax)
 
 
-def _hidden_sample() -> tuple[Any, Any, Any, Any]:
+def _example() -> tuple[Any, Any, Any, Any]:
     """Points in no pattern, their labels, the corners of the rectangle that gave those, and a test point."""
     steps = np.arange(5, 38)[:, None] * [0.7548776662, 0.5698402910]  # These fill the square evenly.
     X, hidden = steps % 1 * [10, 7], np.array([[1.7, 1.2], [8.4, 5.9]])
     X = X[(abs(X - hidden[:, None]) > 0.22).all(axis=(0, 2))]
-    return X, ((hidden[0] <= X) & (hidden[1] >= X)).all(axis=1), hidden, [5.6, 5.4]
+    return X, _in_rectangle(hidden, X), hidden, [5.6, 5.4]
+
+
+def _in_rectangle(corners: Any, X: Any) -> Any:
+    return ((corners[0] <= X) & (corners[1] >= X)).all(axis=1)
+
+
+def _rectangle(ax: "Axes", corners: Any, **style: Any) -> Any:
+    return ax.plot(corners[[0, 1, 1, 0, 0], 0], corners[[0, 0, 1, 1, 0], 1], linewidth=1.2, **style)[0]
 
 
 def figure1(
@@ -172,60 +183,42 @@ def figure1(
     Examples
     --------
     >>> figure1().axes[0].get_title()
-    '4 kept points give a rectangle that fits all ... labels'
+    '25 labels from the rectangle around 4 kept points'
     """
-    from samplecomp.families.points import Points, label_bits, unrealizable
+    from samplecomp.families.points import Points, label_bits
     from samplecomp.working_set import spread
 
+    def doubles(name: str, given: Any) -> Any:
+        return Points([] if given is None else given, 2, name).rows.take(slice(None))
+
     if X is None and y is None:
-        X, y, *own = _hidden_sample()
-        hidden, test_point = (
-            own[0] if hidden is None else hidden,
-            own[1] if test_point is None else test_point,
-        )
-    X, hidden, test = (
-        Points([] if given is None else given, 2, name).rows.take(slice(None))
-        for name, given in [
-            ("X", X),
-            ("hidden", hidden),
-            ("test_point", None if test_point is None else [test_point]),
-        ]
-    )
+        X, y, own_hidden, own_point = _example()
+        hidden = own_hidden if hidden is None else hidden
+        test_point = own_point if test_point is None else test_point
+    X, hidden = doubles("X", X), doubles("hidden", hidden)
+    test = doubles("test_point", None if test_point is None else [test_point])
     ones = np.flatnonzero(labels := label_bits(y, len(X)))
     if not len(ones) or len(hidden) not in (0, 2):
         raise SampleCompError("the picture needs a point with the label 1, and `hidden` two corners")
     kept = np.unique(ones[[*X[ones].argmin(axis=0), *X[ones].argmax(axis=0)]])
     corners = np.array([X[kept].min(axis=0), X[kept].max(axis=0)])
-    if len(wrong := np.flatnonzero(((corners[0] <= X) & (corners[1] >= X)).all(axis=1) & ~labels)):
-        raise unrealizable([*kept, wrong[0]], labels)
+    if len(wrong := np.flatnonzero(_in_rectangle(corners, X) & ~labels)):
+        raise UnrealizableSampleError({int(row): int(labels[row]) for row in sorted([*kept, wrong[0]])})
 
     figure, ax = figure_on(ax, (7.6, 4.6))
     shown = np.union1d(spread(len(X), MOST_POINTS), kept)
-    entries: list[tuple[Any, str]] = [
-        (
-            _scatter(ax, X[shown[labels[shown] == label]], s=55, color=_COLOURS[label], marker=marker),
-            str(label),
-        )
-        for label, marker in [(1, "+"), (0, "_")]
-    ]
-    entries.append((_scatter(ax, X[kept], **_RING, label="kept"), "kept"))
-    for name, ends, colour, line in [("rebuilt", corners, INK, "solid"), ("hidden", hidden, GREY, "dashed")]:
-        if len(ends):
-            entries.append(
-                (
-                    ax.plot(
-                        ends[[0, 1, 1, 0, 0], 0], ends[[0, 0, 1, 1, 0], 1], color=colour, ls=line, lw=1.2
-                    )[0],
-                    name,
-                )
-            )
+    parts: dict[str, Any] = {}
+    for label, marker in (1, "+"), (0, "_"):
+        points = X[shown[labels[shown] == label]]
+        parts[str(label)] = _scatter(ax, points, s=55, color=_COLOURS[label], marker=marker)
+    parts["kept"] = _scatter(ax, X[kept], **_RING)
+    parts["rebuilt"] = _rectangle(ax, corners, color=INK)
+    if len(hidden):
+        parts["hidden"] = _rectangle(ax, hidden, color=GREY, linestyle="dashed")
     if len(test):
-        entries.append((_scatter(ax, test, s=55, color=INK, marker="x"), "test point"))
-    _legend(ax, entries)
+        parts["test point"] = _scatter(ax, test, s=55, color=INK, marker="x")
+    _legend(ax, [(part, name) for name, part in parts.items()])
     limits = _limits(np.concatenate([X[shown], hidden, test]))
     ax.set(xlim=limits[:, 0], ylim=limits[:, 1])
-    verb = "gives" if len(kept) == 1 else "give"
-    ax.set_title(
-        f"{counted(len(kept), 'kept point')} {verb} a rectangle that fits all {counted(len(X), 'label')}"
-    )
+    ax.set_title(f"{counted(len(X), 'label')} from the rectangle around {counted(len(kept), 'kept point')}")
     return figure
