@@ -4,6 +4,7 @@ BIN := .venv/bin
 .PHONY: demo test benchmark
 
 demo: .venv/ready
+	$(BIN)/python examples/million.py
 	$(BIN)/samplecomp build examples/figure2.txt
 	$(BIN)/samplecomp compress examples/figure2.txt x3=1 x4=0
 	$(BIN)/samplecomp reconstruct examples/figure2.txt x3
