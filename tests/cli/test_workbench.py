@@ -19,6 +19,7 @@ def test_counterexample(cli, tmp_path):
     claim = tmp_path / "claim.py"
     claim.write_text(
         "from my_limits import MOST\nprint('loaded')\ndef predicate(C): return len(C) <= MOST\nother = bool"
+        "\ndef forgets_to_return(C): len(C)"
     )
     result = cli("counterexample", claim, "--jobs", 1, "--json", "-o", tmp_path / "found.txt")
     assert (result.status, result.json["concepts"], result.json["smallest"]) == (1, ["00", "01", "10"], True)
@@ -26,6 +27,8 @@ def test_counterexample(cli, tmp_path):
     options = claim, "--function", "other", "--jobs", 1, "--max-points", 2
     assert cli("counterexample", *options).out.endswith("none: no counterexample among these 18\n")
     assert cli("counterexample", *options, "--time-limit", 0).status == 3
+    result = cli("counterexample", *options, "--function", "forgets_to_return")
+    assert (result.status, result.out.endswith("neither True nor False for 0\n")) == (3, True)
     assert "--max-points" in cli("counterexample", *options, "--vc", 3).err
 
 
@@ -66,6 +69,8 @@ def test_derive(cli, file, tmp_path):
         "with 3 corners"
         in cli("derive", "fewest-corners", file(sc.catalog.small_sets(5, 2)), "--steps", 9999).err
     )
+    late = cli("derive", "ample-superclass", file(C), "--time-limit", 0)
+    assert (late.status, "at least 2" in late.err, "raise --time-limit" in late.err) == (3, True, True)
     assert "shift takes no --seed" in cli("derive", "shift", file(C), "--seed", 1).err
 
 

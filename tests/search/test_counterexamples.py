@@ -78,12 +78,16 @@ def test_your_own_scheme():
     assert len(find(compress=halving, reconstruct=lambda C, kept: C[0], size=9).concept_class) == 2
 
 
-def test_no_answer_is_no_counterexample():
+def test_no_answer_is_no_counterexample(tmp_path):
     result = find(lambda C: sc.find_scheme(C, 1, time_limit=0), max_points=2)
     assert result.undecided > 0
-    assert result.status == "none" or not result.smallest
+    assert not result.smallest
     assert find(lambda C: None, max_points=2).extent[-1] == "2 points: all 15 classes, 15 undecided"
-    assert find(bool, time_limit=0).status == "unknown"
+    assert (find(bool, time_limit=0).status, find(bool, time_limit=0).stopped) == ("unknown", True)
+    for _ in range(2):  # The second run has only the journal to go by.
+        result = find(lambda C: len(C) < 3 or None, max_points=3, folder=tmp_path)
+        assert (result.status, result.stopped) == ("unknown", False)
+        assert rows(result.first_undecided) == {(0, 0), (0, 1), (1, 0)}
 
 
 def test_what_a_predicate_may_do():
@@ -135,7 +139,8 @@ def test_a_stored_journal_resumes_and_a_damaged_one_is_refused(tmp_path):
     with patch.object(Claim, "fingerprint", return_value="stored"):
         result = find(lambda C: 1 / 0, folder=tmp_path)
         assert (rows(result.concept_class), result.tested) == ({(0, 0), (0, 1), (1, 0)}, 14)
-        for row in 5, ["x", 1, 0, [], ""], ["2 points", 1, 2, [], ""], ["2 points", 1, 0, [4], ""]:
+        ends = [], [2, [], ""], [0, [4], ""], [1, [], "", [4]]
+        for row in 5, ["x", 1, 0, [], ""], *(["2 points", 1, *end] for end in ends):
             text = json.dumps(row)
             journal.write_text(f"{STORED.read_text()}[{zlib.crc32(text.encode())},{text}]\n")
             with pytest.raises(sc.FormatError, match="line 4"):

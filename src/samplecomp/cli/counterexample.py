@@ -49,9 +49,13 @@ def _functions(file: str, name: str | None) -> Iterator[dict[str, Any]]:
 def _lines(result: "sc.CounterexampleSearch") -> Iterator[str]:
     yield from result.extent
     if (C := result.concept_class) is None:
-        ending = "unknown: stopped early, with" if result.status == "unknown" else "none:"
+        ending = f"{result.status}:" + " stopped early, with" * result.stopped
         undecided = f", of which {result.undecided:,} stay undecided" * (result.undecided > 0)
         yield f"{ending} no counterexample among these {result.tested:,}{undecided}"
+        if result.first_undecided is not None:
+            yield "the predicate gave neither True nor False for " + " ".join(
+                map(str, result.first_undecided)
+            )
         return
     found = "a smallest counterexample" if result.smallest else "a counterexample, perhaps not the smallest,"
     yield f"found: {found} has {counted(len(C), 'concept')} on {counted(len(C.domain), 'point')}"
@@ -107,5 +111,7 @@ def command(
     fields = {
         key: getattr(result, key) for key in ("status", "reason", "smallest", "extent", "tested", "undecided")
     }
-    fields |= {"concepts": C and list(map(str, C)), "output": written}
+    for key, found in ("concepts", C), ("first_undecided", result.first_undecided):
+        fields[key] = found and list(map(str, found))
+    fields |= {"stopped": result.stopped, "output": written}
     answer(as_json, fields, lines, _STATUSES[result.status])

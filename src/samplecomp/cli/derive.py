@@ -5,10 +5,11 @@ from typing import Annotated, Any
 import typer
 
 import samplecomp as sc
-from samplecomp.cli._output import Json, answer, tell
+from samplecomp.cli._output import OUT_OF_TIME, Json, answer, tell
 from samplecomp.cli._reading import ClassFile, Reading, reads_class
-from samplecomp.errors import SampleCompError
+from samplecomp.errors import LimitError, SampleCompError
 from samplecomp.runtime.arguments import choice
+from samplecomp.runtime.deadline import OutOfTime
 from samplecomp.runtime.text import counted
 
 # The options that each operation takes.
@@ -71,7 +72,13 @@ def command(
     if as_json and output == "-":
         raise SampleCompError("--json describes the file that is written; name one with -o")
     format_to_write(output)
-    C, facts = _derived(operation, reading.read(file).concept_class, options)
+    try:
+        C, facts = _derived(operation, reading.read(file).concept_class, options)
+    except LimitError as error:
+        if not isinstance(error.__cause__, OutOfTime):
+            raise
+        tell(f"samplecomp: {error}")
+        raise typer.Exit(OUT_OF_TIME) from None
     sc.write_class(C, output)
     line = f"{counted(len(C), 'concept')} on {counted(len(C.domain), 'point')}"
     for key, value in facts.items():

@@ -1,5 +1,6 @@
 """Testing a claim on all small classes, and then on random larger ones."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
@@ -27,7 +28,8 @@ class CounterexampleSearch:
     Attributes
     ----------
     status : {"found", "none", "unknown"}
-        "none" says that all that was asked for was tested, and "unknown" that the search was stopped.
+        "none" says that the claim held on all that was asked for. "unknown" says that the search was stopped,
+        or that some class stayed undecided.
     concept_class : ConceptClass or None
         The counterexample.
     reason : str
@@ -38,6 +40,10 @@ class CounterexampleSearch:
         What was tested, with a line for each number of points.
     tested, undecided : int
         How many classes were tested, and on how many of them the predicate gave no answer.
+    first_undecided : ConceptClass or None
+        The first class on which it gave none.
+    stopped : bool
+        Whether the time limit or Ctrl-C ended the testing.
 
     References
     ----------
@@ -58,9 +64,15 @@ class CounterexampleSearch:
     extent: list[str] = field(repr=False)
     tested: int
     undecided: int
+    first_undecided: ConceptClass | None = field(repr=False)
+    stopped: bool = field(repr=False)
 
     def __bool__(self) -> bool:
         return self.status == "found"
+
+
+def _class(rows: Sequence[int], n: int) -> ConceptClass:
+    return ConceptClass._from_words(from_integers(list(rows), n), n)
 
 
 def _shrunk(
@@ -179,16 +191,13 @@ def find_counterexample(
                 if stage.failure is not None:
                     break
     stage, (tested, undecided) = begun[-1], map(sum, zip(*(stage.counts for stage in begun), strict=True))
-    extent = list(map(str, begun))
+    left = (_class(r.undecided_rows, s.n) for s in begun for r in s.records if r.undecided_rows)
+    progress = list(map(str, begun)), tested, undecided, next(left, None), not stage.finished
     if stage.failure is None:
-        return CounterexampleSearch(
-            "none" if stage.finished else "unknown", None, "", False, extent, tested, undecided
-        )
-    C, reason = (
-        ConceptClass._from_words(from_integers(stage.failure.rows, stage.n), stage.n),
-        stage.failure.reason,
-    )
+        decided = stage.finished and not undecided
+        return CounterexampleSearch("none" if decided else "unknown", None, "", False, *progress)
+    C, reason = _class(stage.failure.rows, stage.n), stage.failure.reason
     smallest = stage.is_listed and stage.finished and first == 1 and not undecided
     if not smallest:
         C, reason = _shrunk(C, reason, claim, classes, deadline)
-    return CounterexampleSearch("found", C, reason, smallest, extent, tested, undecided)
+    return CounterexampleSearch("found", C, reason, smallest, *progress)

@@ -53,7 +53,7 @@ def _grown(kind: str, n: int, d: int, rng: np.random.Generator) -> ConceptClass 
             return random_ample(n, int(rng.integers(1 << d, sauer_bound(n, d) + 1)), seed, d)
         except SampleCompError:  # No further corner fitted.
             return None
-    # The known counterexamples to the conjectures on compression are all highly symmetric.
+    # C5, W6 and Chen, Cheng and Tang's class are highly symmetric, which a plain random class seldom is.
     C = random_maximal(n, d, seed, symmetric=bool(rng.integers(2)))
     return C if kind == "maximal" else C.subclass(rng.permutation(len(C))[: rng.integers(1 << d, len(C) + 1)])
 

@@ -5,7 +5,7 @@ counterexample stands only once all the jobs before its own have ended.
 """
 
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict, dataclass
 from itertools import takewhile
 from pathlib import Path
@@ -52,6 +52,7 @@ class _Record(NamedTuple):
     undecided: int
     rows: list[int]
     reason: str
+    undecided_rows: Sequence[int] = ()  # The concepts of its first undecided class.
 
 
 @dataclass(frozen=True)
@@ -82,7 +83,7 @@ def examine_job(
     claim: Claim, classes: Classes, check: Callable[[], None] | None, job: _Job
 ) -> tuple[int, _Record]:
     """The place and the record of a job. In the caller's own process, `check` keeps the time limit."""
-    undecided = 0
+    undecided, first = 0, list[int]()
     for tested, member in enumerate(job.members, 1):
         if check is not None:
             check()
@@ -92,10 +93,12 @@ def examine_job(
             else drawn(classes.kind, job.n, classes.d, classes.seed, member)
         )
         answer = claim.test(C)
-        undecided += answer.verdict == "undecided"
+        if answer.verdict == "undecided":
+            undecided, first = undecided + 1, first or to_integers(C.words, job.n)
         if answer.verdict == "fails":
-            return job.place, _Record(job.name, tested, undecided, to_integers(C.words, job.n), answer.reason)
-    return job.place, _Record(job.name, len(job.members), undecided, [], "")
+            rows = to_integers(C.words, job.n)
+            return job.place, _Record(job.name, tested, undecided, rows, answer.reason, first)
+    return job.place, _Record(job.name, len(job.members), undecided, [], "", first)
 
 
 class Records:
@@ -117,13 +120,14 @@ class Records:
             raise FormatError(self._path, f"this search had another {other[0]}; use another folder")
 
     def _recall(self, row: Any) -> None:
-        name, tested, undecided, rows, reason = instance("a record", row, list)
+        name, tested, undecided, rows, reason, first = _Record(*instance("a record", row, list))
         n = int(instance("a name", name, str).partition(" ")[0])
-        rows = [
-            whole("a concept", c, 0, (1 << min(n, MAX_POINTS)) - 1) for c in instance("a class", rows, list)
-        ]
+        rows, first = (
+            [whole("a concept", c, 0, (1 << min(n, MAX_POINTS)) - 1) for c in instance("a class", part, list)]
+            for part in (rows, first or [])
+        )
         counts = whole("a count", tested, 1, LARGE_BATCH), whole("a count", undecided, 0, tested)
-        self.known[name] = _Record(name, *counts, rows, instance("a reason", reason, str))
+        self.known[name] = _Record(name, *counts, rows, instance("a reason", reason, str), first)
 
     def add(self, record: _Record) -> None:
         self.known[record.name] = record
@@ -172,11 +176,16 @@ class Stage:
         return None if self._first is None else self._ended[self._first]
 
     @property
-    def counts(self) -> tuple[int, int]:
-        """The classes tested and undecided, up to the counterexample if there is one."""
-        ended = [
-            record for place, record in self._ended.items() if self._first is None or place <= self._first
+    def records(self) -> list[_Record]:
+        """The records in order, up to the counterexample if there is one."""
+        return [
+            self._ended[place] for place in sorted(self._ended) if self._first is None or place <= self._first
         ]
+
+    @property
+    def counts(self) -> tuple[int, int]:
+        """The classes tested and undecided in those records."""
+        ended = self.records
         return sum(record.tested for record in ended), sum(record.undecided for record in ended)
 
     def __str__(self) -> str:

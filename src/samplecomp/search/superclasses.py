@@ -104,7 +104,7 @@ def _of_dimension(C: ConceptClass, d: int, maximum: bool, deadline: Deadline) ->
         search = _by_solver(to_int64(C.sorted_words, n), n, d, maximum)
         rows = finish(search, deadline, f"Searching for dimension {d}")
     except OutOfTime as stop:
-        raise LimitError(f"the least dimension is at least {d}, and {stop}; raise `time_limit`") from None
+        raise LimitError(f"the least dimension is at least {d}, and {stop}; raise `time_limit`") from stop
     return None if rows is None else ConceptClass._from_words(from_integers(rows, n), n, C.domain)
 
 
