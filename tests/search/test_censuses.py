@@ -1,6 +1,7 @@
 import json
 import shutil
 from contextlib import suppress
+from math import factorial
 from pathlib import Path
 from unittest.mock import patch
 
@@ -42,22 +43,24 @@ def test_c5_comes_out_by_itself(tmp_path):
 
 
 def test_the_published_counterexamples():
-    table = pd.read_csv(DOCS / "counterexamples.csv")
-    for row in table.groupby(["n", "d"]).tail(1).itertuples():
+    table, page = pd.read_csv(DOCS / "counterexamples.csv"), (DOCS / "census.md").read_text("utf-8")
+    for row in table.groupby(["n", "d"]).head(1).itertuples():
         C = sc.census_class(row.code)
+        assert (len(C), sc.orbit_size(C) * row.symmetries) == (row.concepts, factorial(row.n) << row.n)
+        assert f"| {row.n} | {row.d} | `{row.code}` | {row.concepts} | {row.symmetries} |" in page
         assert (len(C.points), sc.vc_dimension(C), sc.is_maximal(C)) == (row.n, row.d, True)
         assert sc.find_scheme(C, row.d).status == "impossible"
         assert all(sc.find_scheme(C.drop(x), row.d) for x in C.points)
 
 
 def test_resumes_from_a_cut_anywhere_and_repeats_nothing(tmp_path):
-    whole = sc.census(5, 3, tmp_path, n_jobs=1).table
+    whole = sc.census(5, 2, tmp_path, sample=20, n_jobs=1).table
     text = (tmp_path / "journal.jsonl").read_bytes()
     header, first, _ = (len(line) + 1 for line in text.splitlines())
     for length in header, header + 5, header + first, len(text) - 1, len(text):
         (tmp_path / "journal.jsonl").write_bytes(text[:length])
-        assert sc.census(5, 3, tmp_path, n_jobs=1).table.equals(whole)
-        assert sorted(recorded(tmp_path)) == list(range(30))
+        assert sc.census(5, 2, tmp_path, sample=20, n_jobs=1).table.equals(whole)
+        assert sorted(recorded(tmp_path)) == list(whole.orbit)
 
 
 def test_a_sample_grows_into_the_whole(tmp_path):
