@@ -128,25 +128,34 @@ class Formula:
 
 def refutes(clauses, steps):
     """Whether unit propagation confirms each step, up to the empty clause. Deletions are ignored."""
-    containing, units = defaultdict(list), []
+    watching, units = defaultdict(list), []  # A clause is looked at when one of its first two literals fails.
 
     def learn(clause):
-        units.extend(clause if len(set(clause)) == 1 else [])
-        for literal in clause:
-            containing[literal].append(clause)
+        if len(clause := list(set(clause))) == 1:
+            units.extend(clause)
+        else:
+            for literal in clause[:2]:
+                watching[literal].append(clause)
 
     def conflict(queue):
-        true = set()
+        false = set()
         for literal in queue:
-            if -literal in true:
+            if literal in false:
                 return True
-            if literal not in true:
-                true.add(literal)
-                for clause in containing[-literal]:
-                    left = {other for other in clause if -other not in true}
-                    if not left:
-                        return True
-                    queue += left if len(left) == 1 else []
+            if -literal in false:
+                continue
+            false.add(-literal)
+            for clause in watching.pop(-literal, []):
+                if clause[0] == -literal:
+                    clause[0], clause[1] = clause[1], clause[0]
+                if -clause[0] not in false:
+                    for i in range(2, len(clause)):
+                        if clause[i] not in false:
+                            clause[1], clause[i] = clause[i], clause[1]
+                            break
+                    else:  # All but the first literal are false.
+                        queue.append(clause[0])
+                watching[clause[1]].append(clause)
         return False
 
     for clause in clauses:

@@ -93,8 +93,13 @@ def test_bad_arguments(arguments):
 
 
 def test_every_maximal_class_of_dimension_3_on_5_points_against_plain_counting():
-    answers = [(bool(sc.find_scheme(C, 3)), bijections_exist(C, 3)) for C in sc.maximal_classes(5, 3)]
-    assert sorted(answers) == 8 * [(False, False)] + 22 * [(True, True)]
+    # `bijections_exist` refutes each of these, but takes half a second for each. So only one is put to it.
+    tables = "fc9ba7d7 3ff57eee 56fefe3f 3fb56eff 7f786eff b5c7bbff b7abc7ff be375eff"
+    refuted = [sc.census_class(f"n5-{table}") for table in tables.split()]
+    assert not bijections_exist(refuted[0], 3)
+    for C in sc.maximal_classes(5, 3):
+        expected = not any(sc.is_isomorphic(C, D) for D in refuted) and bijections_exist(C, 3)
+        assert sc.find_scheme(C, 3).status == ("found" if expected else "impossible")
 
 
 @settings(max_examples=40)

@@ -24,10 +24,12 @@ def test_listing_gives_each_scheme_once():
     assert len(listed) == len(set(listed)) == sc.count_schemes(C, 2)
 
 
-@pytest.mark.bounds_checked
-def test_maps_of_the_cube():
+@pytest.mark.parametrize(
+    ("n", "count"), [(1, 2), (2, 12), pytest.param(3, 744, marks=pytest.mark.bounds_checked), (4, 5_541_744)]
+)
+def test_maps_of_the_cube(n, count):
     """They are the unique sink orientations."""
-    assert [sc.count_representation_maps(sc.catalog.cube(n)) for n in (1, 2, 3, 4)] == [2, 12, 744, 5_541_744]
+    assert sc.count_representation_maps(sc.catalog.cube(n)) == count
 
 
 def test_maps_are_the_schemes_of_a_maximum_class():

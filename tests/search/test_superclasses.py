@@ -30,7 +30,8 @@ def test_against_all_classes_on_4_points(concepts, kind, solver_alone):
 
 
 def test_an_ample_class_can_need_a_maximum_class_of_a_higher_dimension():
-    C = next(C for C in sc.maximal_classes(6, 2) if sc.is_ample(C) and not sc.is_maximum(C))
+    C = sc.census_class("n6-270480caafce")
+    assert sc.is_ample(C)
     assert [sc.vc_dimension(sc.smallest_superclass(C, kind)) for kind in ("ample", "maximum")] == [2, 3]
 
 

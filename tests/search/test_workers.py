@@ -78,7 +78,7 @@ def test_a_killed_run_leaves_no_process_and_loses_nothing(six, begun):
     with whole_census(begun, "--jobs", 2) as (command, children):
         assert len(children) >= 2
         command.kill()
-    table = sc.census(**SIX, folder=begun, n_jobs=2).table.set_index("orbit")
+    table = sc.census(**SIX, folder=begun, n_jobs=1).table.set_index("orbit")
     assert table.loc[six.table.orbit].reset_index().equals(six.table)
     assert len(recorded(begun)) == len(table)
 
@@ -128,24 +128,22 @@ def test_a_cluster_of_one_thread_does_the_work_and_may_lose_it(six, begun, clust
     wait_until(lambda: recorded(begun))
     only.kill()
     assert len(recorded(begun)) < SIX["sample"]
-    cluster.add_worker()
+    only = cluster.add_worker()
     assert census.result(120).table.equals(six.table)
     assert len(recorded(begun)) == SIX["sample"]
     # A claim is sent to the cluster too. This one fails only where it is tested by another process.
     here = os.getpid()
     found = sc.find_counterexample(lambda C: os.getpid() == here, scheduler=cluster.address)
     assert (len(found.concept_class.points), len(found.concept_class), found.smallest) == (4, 1, True)
-
-
-def test_the_time_limit_holds_when_all_workers_are_lost(begun, cluster, monkeypatch):
+    # The time limit holds when all workers are lost. Starting one is slow, so this shares the cluster.
     late = []
     monkeypatch.setattr("samplecomp.runtime.deadline.working_time", lambda: 1000 * len(late))
-    only, census = cluster.add_worker(), cluster.census(folder=begun, sample=None, time_limit=999)
-    wait_until(lambda: recorded(begun))
+    census = cluster.census(folder=begun, sample=None, time_limit=999)
+    wait_until(lambda: len(recorded(begun)) > SIX["sample"])
     only.kill()
     monkeypatch.setattr(workers, "WORKER_SECONDS", 0.1)
     with pytest.raises(TimeoutError):  # Until the limit, it waits for new workers.
-        census.result(1)
+        census.result(3 * workers.POLL_SECONDS)
     late.append(True)
     assert census.result(120).stopped
     assert len(census.result().table) == len(recorded(begun))

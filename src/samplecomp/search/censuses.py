@@ -234,7 +234,7 @@ def census(
     --------
     >>> import tempfile
     >>> with tempfile.TemporaryDirectory() as folder:
-    ...     census(4, 2, folder).table[["concepts", "orbit_size", "unlabeled"]].tail(2)
+    ...     census(4, 2, folder, n_jobs=1).table[["concepts", "orbit_size", "unlabeled"]].tail(2)
        concepts  orbit_size  unlabeled
     3        10          64          2
     4        10          48          2
