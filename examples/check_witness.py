@@ -1,6 +1,6 @@
 """Check a witness by the definitions alone, with nothing from samplecomp.
 
-python examples/check_witness.py CLASS         the VC dimension, whether it is maximum, and its corners
+python examples/check_witness.py CLASS         its VC dimension, its kind and its corners
 python examples/check_witness.py CLASS TABLE   whether lines such as `0110 {x1, x3}` are an unlabeled scheme
 
 CLASS has a string of bits on each line.
@@ -22,11 +22,14 @@ def ones(bits):
 
 
 def describe(concepts, points):
-    d = max(len(A) for A in subsets(points) if len({c & A for c in concepts}) == 2 ** len(A))
-    maximum = len(concepts) == sum(comb(len(points), k) for k in range(d + 1))
+    shattered = [A for A in subsets(points) if len({c & A for c in concepts}) == 2 ** len(A)]
+    d = max(map(len, shattered))
+    kind = "ample" if len(concepts) == len(shattered) else "not ample"
+    if len(concepts) == sum(comb(len(points), k) for k in range(d + 1)):
+        kind = "maximum"
     edges = {c: [x for x in points if c ^ {x} in concepts] for c in concepts}
     corners = sum(all(c ^ flips in concepts for flips in subsets(edges[c])) for c in concepts)
-    return f"VC dimension {d}, {'maximum' if maximum else 'not maximum'}, {corners} corners"
+    return f"VC dimension {d}, {kind}, {corners} corners"
 
 
 def check_scheme(concepts, points, lines):

@@ -32,7 +32,7 @@ def by_itself(table):
         next(k for k in count(least) if decide(Problem(samples, k, labeled), Budget()) is not None)
 
 
-def census_target(rng):
+def census_targets(rng):
     tables = rng.permutation(maximal_tables(6, 3)).tolist()
 
     def examine(some):
@@ -42,11 +42,15 @@ def census_target(rng):
     # The restrictions are settled once for the whole census, and their share of it is added.
     once = best_time(partial(censuses._restricted_sizes, np.array(tables, np.uint64), 6), 1)
     examine(tables[-50:])
-    ours = best_time(partial(examine, tables[:4000]), 1) / 4000 + once / len(tables)
+    whole = best_time(partial(examine, tables[:4000]), 1) / 4000 + once / len(tables)
+    with patch.object(censuses, "least_non_clashing_size", len):
+        schemes = best_time(partial(examine, tables[:4000]), 1) / 4000 + once / len(tables)
     with patch.object(local_search, "applies", lambda problem: not problem.has_tight_set):
-        floor = best_time(lambda: list(map(by_itself, tables[:1000])), 1) / 1000
-    name = "an orbit of (6, 3) with its non-clashing dimension, against its schemes alone, each by itself"
-    return Target(name, ours, floor, at_least=4)
+        floor = best_time(lambda: list(map(by_itself, tables[:2000])), 1) / 2000
+    yield Target(
+        "the schemes of an orbit of (6, 3), against a search of each by itself", schemes, floor, at_least=4
+    )
+    yield Target("the same with its non-clashing dimension, which the floor leaves out", whole, floor)
 
 
 def sauer(C):
@@ -79,7 +83,7 @@ def claim_target():
 def targets(rng):
     yield from reach_targets()
     yield from instant_targets()
-    yield census_target(rng)
+    yield from census_targets(rng)
     yield claim_target()
 
 
