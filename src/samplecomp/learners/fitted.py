@@ -1,6 +1,6 @@
 """From a sample to a certificate: keep some rows, rebuild a model, and count its errors on the rest."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from math import log
 from typing import Any
@@ -14,7 +14,14 @@ from samplecomp.learners.decoder import decoder_named
 from samplecomp.learners.labels import count_classes
 from samplecomp.learners.splits import Candidate
 from samplecomp.runtime.arguments import probability, whole
+from samplecomp.tables.schema import Schema
 from samplecomp.tables.table import Table
+
+
+def log_schema_chance(schema: Schema, read: Sequence[int]) -> float:
+    """ln of the prior chance of a schema. A decoder that reads all kept columns depends on which are kept."""
+    left_out = schema.left_out
+    return schema.log_prior([*read, *left_out] if len(read) + len(left_out) == schema.width else read)
 
 
 class Reconstruction:
@@ -55,7 +62,7 @@ class Reconstruction:
         return (
             log(self.theorem.share)
             + self._log_message
-            + self.compressed.schema.log_prior(self.decoder.columns)
+            + log_schema_chance(self.compressed.schema, self.decoder.columns)
         )
 
     def read(self, X: Any) -> Table:

@@ -225,6 +225,17 @@ def test_a_memory_map_and_a_dask_array_give_the_same_model(name, tmp_path):
     assert len({clone(LEARNERS[name]).fit(source, y).certificate() for source in sources}) == 1
 
 
+@pytest.mark.filterwarnings("ignore:id identifies")
+@pytest.mark.parametrize("name", ["interval", "box, 0.2"])
+def test_leaving_out_an_identifier_is_paid_for(name):
+    """The rows decide whether the column is left out, so that is one of the readings that share delta."""
+    X, y = rows()
+    model = clone(LEARNERS[name]).fit(X.assign(id=np.arange(400)), y)
+    found, level = model.certificate(), DELTA * np.exp(model.schema_.log_prior(range(3)))
+    assert model.schema_.left_out == [2]
+    assert bounds.wait_and_judge(400, found.kept + found.errors, level) - 1e-12 <= found.risk_bound <= 0.2
+
+
 def test_too_few_rows_give_the_true_bound_and_a_warning():
     X, y = rows(30)
     for learner in IntervalRegressor(), Certified(LinearRegression()), EnclosingRegion("box", risk=0.1):

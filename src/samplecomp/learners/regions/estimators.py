@@ -13,7 +13,7 @@ from samplecomp import bounds
 from samplecomp.errors import LimitError, SampleCompError
 from samplecomp.learners.base import CompressionLearner
 from samplecomp.learners.compressed import Array, Floats, Indices
-from samplecomp.learners.fitted import FittedModel, Sample
+from samplecomp.learners.fitted import FittedModel, Sample, log_schema_chance
 from samplecomp.learners.geometry.box import side_rows
 from samplecomp.learners.regions import programs
 from samplecomp.learners.regions.decoders import SHAPES, STEPS, LinearBand, Region, coordinates, points
@@ -40,7 +40,7 @@ def _require_few(shape: str, count: int, advice: str) -> None:
 def _most_counted(sample: Sample, share: float) -> int:
     """How many rows a certificate with this part of delta may count, and still reach the risk."""
     m, risk, schema = len(sample), sample.settings["risk"], sample.table.schema
-    level = sample.settings["delta"] * share * exp(schema.log_prior(schema.kept))
+    level = sample.settings["delta"] * share * exp(log_schema_chance(schema, schema.kept))
     return 0 if risk is None else most_within(lambda k: bounds.wait_and_judge(m, k, level), m, risk)
 
 
