@@ -200,6 +200,19 @@ def test_a_variable_of_few_scenarios_keeps_no_value_from_before():
     assert rare in solve(LEAST, constraints, S, [rare <= 9]).solution
 
 
+@pytest.mark.parametrize("options", [{}, {"penalty": 0.019}, {"discard": 9}], ids=str)
+def test_a_coarse_tolerance_changes_only_what_is_called_a_violation(options):
+    """An early stop would leave a support that depends on the rows that the search happened to start from."""
+    program = PROGRAMS["continuous"]
+    rows = program.atoms[:3000]
+    exact, coarse = program.solve(rows, **options), program.solve(rows, tolerance=1, **options)
+    assert (coarse.support.tolist(), coarse.value) == (exact.support.tolist(), exact.value)
+    assert coarse.violated.tolist() == np.flatnonzero(program.excess(rows) > coarse.tolerance).tolist()
+    assert coarse.tolerance == 1
+    with pytest.raises(SampleCompError, match="no proved lower bound"):
+        coarse.risk_interval(nondegenerate=True)
+
+
 def test_small_numbers_take_a_small_tolerance():
     assert solve(LEAST, above, 1e-9 * S, tolerance=1e-12).value == pytest.approx(1e-9 * S[:, 0].max(), 1e-3)
 
@@ -244,6 +257,15 @@ def test_a_lower_end_needs_the_users_word_and_no_evidence_against_it():
     for design in solve(LEAST, above, S.clip(max=1)), solve(LEAST, above, S, discard=3):
         with pytest.raises(SampleCompError, match="no proved lower bound"):
             design.risk_interval(nondegenerate=True)
+
+
+def test_scenarios_that_are_only_near_their_boundary_do_not_raise_the_lower_end():
+    """On this scale the 21 highest scenarios pass for active, though only the highest is."""
+    rows, idle = np.arange(1000)[:, None] * 4.9e-8, cp.Variable(40)
+    design = solve(cp.Minimize(t + cp.sum_squares(idle)), above, rows)
+    lower, upper = (bounds.wait_and_judge_interval(1000, k, 0.05) for k in (1, 21))
+    assert design.risk_interval(nondegenerate=True) == (lower[0], upper[1])
+    assert upper[0] > 0.005
 
 
 def test_only_solving_needs_cvxpy():

@@ -30,9 +30,14 @@ def _model(objective: Any, constraints: Any, rows: Scenarios, fixed: Any, tolera
 def _design(model: "Model", rows: Scenarios, found: Picked, obstacle: str | None) -> Design:
     answer = found.answer
     model.confirm(rows, found)
-    design = Design(answer.solution, 0.0, np.sort(found.rows), found.violated, len(rows), answer.tolerance)
+    tolerance = model.tolerance or answer.tolerance
+    if tolerance > max(answer.tolerance, model.activity):
+        obstacle = obstacle or "the support counts violations that are within `tolerance`"
+    violated = np.flatnonzero(found.violations > tolerance)
+    design = Design(answer.solution, 0.0, np.sort(found.rows), violated, len(rows), tolerance)
     design.assign()
-    return replace(design, value=float(model.objective.value), penalty=model.penalty, obstacle=obstacle)
+    value, doubtful = float(model.objective.value), int(np.count_nonzero(answer.own < -answer.tolerance))
+    return replace(design, value=value, penalty=model.penalty, obstacle=obstacle, doubtful=doubtful)
 
 
 def _solved(model: "Model", rows: Scenarios, penalty: float | None) -> Design:
@@ -86,7 +91,8 @@ def solve(
         Set so many scenarios aside: the support, then the support of the rest, and so on.
     tolerance : float, optional
         A constraint that fails by no more than this is not violated. By default 1e-8, or a higher power of
-        ten where the solver is less accurate. The design and its certificate state it.
+        ten where the solver is less accurate. The design and its certificate state it. A larger one changes
+        neither the optimum nor the bound.
 
     Returns
     -------

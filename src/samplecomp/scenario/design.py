@@ -37,6 +37,8 @@ class Design:
         The number of designs that were made together. The certificate pays for a choice among them.
     obstacle : str or None
         Why the risk can have no lower bound.
+    doubtful : int
+        How many scenarios of the support are only near their boundary. The lower bound does not count them.
 
     References
     ----------
@@ -61,6 +63,7 @@ class Design:
     discarded: Indices = field(default_factory=lambda: np.zeros(0, np.intp))
     choices: int = 1
     obstacle: str | None = None
+    doubtful: int = 0
 
     def certificate(self, delta: float = 0.05, *, choices: int = 1) -> bounds.Certificate:
         """A bound on the risk that holds with chance at least 1 - `delta` over the scenarios.
@@ -112,7 +115,9 @@ class Design:
                 "a lower bound needs continuous scenarios, none of which lies on a solution's boundary "
                 "by chance; if yours are such, pass `nondegenerate=True`"
             )
-        return bounds.wait_and_judge_interval(self.m, len(self.support), self._level(delta, choices))
+        most, level = len(self.support), self._level(delta, choices)
+        lower = bounds.wait_and_judge_interval(self.m, most - self.doubtful, level)[0]
+        return lower, bounds.wait_and_judge_interval(self.m, most, level)[1]
 
     def assign(self) -> None:
         """Put this solution into its CVXPY variables, as after `solve`."""

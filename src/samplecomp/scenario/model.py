@@ -260,14 +260,16 @@ class Model:
             variable.project_and_assign(np.zeros(variable.shape))  # nothing here says what it should be
         solution = {variable: variable.value.copy() for variable in self.unknowns}
         own = self._measured(groups, len(block))
-        return Answer(solution, self._tolerance(own, solution, value), value, own)
+        return Answer(solution, self._tolerance(own, value), value, own)
 
-    def _tolerance(self, own: Floats, solution: dict[Any, Any], value: float) -> float:
-        """The user's, or else a power of ten well above the solver's error on the rows that it was given."""
+    def _tolerance(self, own: Floats, value: float) -> float:
+        """A power of ten well above the solver's error on its own rows, or the user's if that is finer.
+
+        A coarser one would stop the search short of the optimum, where the support has no proof.
+        """
         error = 0.0 if self.penalty is not None else float(own.max(initial=0))
-        if self.tolerance is not None and value > -inf:
-            return self.tolerance
-        return float(10.0 ** ceil(log10(min(max(4 * error, _LEAST_TOLERANCE), 1e300))))
+        usual = float(10.0 ** ceil(log10(min(max(4 * error, _LEAST_TOLERANCE), 1e300))))
+        return min(usual, self.tolerance) if self.tolerance and value > -inf else usual
 
     def confirm(self, rows: Blocks, found: Picked) -> None:
         """Refuse an inaccurate answer, too coarse a tolerance, and rows whose violations depend on others."""
