@@ -81,7 +81,7 @@ def targets(rng):
 def features(rng, scale, folder):
     """Usually 100,000 scenarios or rows of 10 columns, of which a penalty violates 1% and 100 are discarded.
     The loop has 1,000 scenarios, and files have 20,000 rows."""
-    m = 100_000 * scale or 300
+    m = 100_000 * scale or 1000
     S = rng.normal(size=(m, 11))
     S[:, -1] += S[:, :-1].sum(axis=1)
     solve = partial(scenario.solve, *narrowest_band(11), S)
@@ -118,7 +118,7 @@ def features(rng, scale, folder):
         )
 
     data, saved = folder / "data.csv", folder / "interval.json"
-    pd.DataFrame(S[: max(m // 5, 300)].round(5)).add_prefix("c").to_csv(data, index=False)
+    pd.DataFrame(S[: max(m // 5, 1000)].round(5)).add_prefix("c").to_csv(data, index=False)
     yield Feature("samplecomp fit, interval", ["fit", data, "--target", "last", "-o", saved])
     yield Feature("samplecomp predict, interval", ["predict", saved, data])
     yield Feature("samplecomp check, interval", ["check", saved, data])

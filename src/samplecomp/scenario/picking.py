@@ -63,10 +63,11 @@ def pick_rows(
     answer: Answer | None = None,
     batch_size: int | None = None,
     max_rounds: float = inf,
+    least: int = 1,
 ) -> Picked:
     """Add to `rows`, whose `answer` may be known, until no other row is violated.
 
-    By default a round picks one row, and one more for every eight that earlier rounds have picked.
+    By default a round picks `least` rows, and one more for every eight that earlier rounds have picked.
     """
     first, rounds = len(rows), 0
     with task("Picking scenarios") as advance:
@@ -78,7 +79,7 @@ def pick_rows(
             is_other[rows] = False
             if rounds == max_rounds or not is_other.any():
                 return found
-            count = batch_size or 1 + (len(rows) - first) // 8
+            count = batch_size or least + (len(rows) - first) // 8
             rows = np.concatenate([rows, _worst(found.violations, np.flatnonzero(is_other), count)])
             answer, rounds = None, rounds + 1
             advance(1)

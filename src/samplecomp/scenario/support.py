@@ -216,7 +216,9 @@ class Search:
             rows = np.concatenate([near[is_violated], self._first(near[~is_violated], count)])
             self.has_ties = len(rows) < len(near)
             among = near if self.has_ties else _NO_ROWS
-            found = pick_rows(self._answer, partial(self._scan, among=among), rows)
+            # Where many rows are violated each solve is large, and a few more picks hardly move the bound.
+            least = 1 + len(rows) // 128
+            found = pick_rows(self._answer, partial(self._scan, among=among), rows, least=least)
             if _is_below(found.answer.value, optimum.value) and not is_everything:
                 return None
             # A row that has room at this optimum was active at the first one by chance, and is not binding.

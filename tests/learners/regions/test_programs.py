@@ -1,5 +1,7 @@
 """The solvers against CVXPY, and the hypotheses of the bound against their definitions."""
 
+from itertools import product
+
 import cvxpy as cp
 import numpy as np
 import pytest
@@ -56,8 +58,7 @@ def test_the_optimum_is_cvxpys(kind, name, outside):
     assert len(found.violated) <= outside
 
 
-@pytest.mark.parametrize("outside", [0, 25])
-@pytest.mark.parametrize("name", TABLES)
+@pytest.mark.parametrize(("name", "outside"), [*product(TABLES, [0, 25]), ("ties", 300), ("binary", 300)])
 @pytest.mark.parametrize("kind", KINDS)
 def test_deleting_other_rows_changes_nothing(kind, name, outside):
     X, rng = TABLES[name], np.random.default_rng(1)
