@@ -31,6 +31,7 @@ METHODS = {
 # Errors aside, only these rest on nothing in the literature.
 NO_SOURCE = {"Bounds", "Concept", "census_class", "load_scheme", "read_map", "show_progress", "plot.save"}
 NO_SOURCE |= {f"bounds.{name}" for name in ("evaluate", "log_choose", "names", "needs", "sample_size")}
+NO_SOURCE |= {"plot.Explorer", "plot.concept_positions"}
 NO_SOURCE |= {"catalog.random_hyperplanes", "families.load_kept", "families.save_kept"}
 NO_SOURCE |= {
     name for name, thing in PUBLIC.items() if thing.__module__.split(".")[1] in ("formats", "tables")

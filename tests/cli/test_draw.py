@@ -53,6 +53,40 @@ def test_the_command_draws_what_the_call_does(cli, arguments):
     assert Path("command.svg").read_bytes() == Path("call.svg").read_bytes()
 
 
+TEXTS = {"title": "T", "caption": ""}
+GRID = [[row % 4, row // 4] for row in range(11)]
+SAME_TEXT = {
+    "a.html c.txt": plot.explore,
+    "a.HTM s.npz x3=1 --title T --caption=": lambda C: plot.explore(sc.peeling_scheme(C), {"x3": 1}, **TEXTS),
+    "a.html c.txt --labeled --restrict x2,x4": lambda C: plot.explore(
+        sc.labeled_scheme(C.restrict(["x2", "x4"]))
+    ),
+    "a.html c.txt --map own.map": lambda C: plot.explore(sc.table_scheme(C, sc.read_map("own.map", C))),
+    "a.html c.txt --positions grid.csv": lambda C: plot.explore(C, positions=GRID),
+    "a.tex c.txt --positions grid.csv --title T --caption=": lambda C: plot.oriented_graph(
+        C, positions=GRID, **TEXTS
+    ),
+    "a.tex c.txt --picture table --title T --caption=": lambda C: plot.scheme_table(C, **TEXTS),
+}
+
+
+@pytest.mark.parametrize("arguments", SAME_TEXT)
+def test_the_command_writes_the_page_or_latex_that_the_call_does(cli, arguments):
+    C, output = catalog.figure2(), Path(arguments.split()[0])
+    shutil.copy(Path(__file__).parents[2] / "examples" / "figure2.map", "own.map")
+    Path("grid.csv").write_text("".join(f"{c};{x};{y}\n" for c, (x, y) in zip(C, GRID, strict=True)))
+    assert cli("draw", "-o", *arguments.split()).status == 0
+    plot.save(SAME_TEXT[arguments](C), f"call{output.suffix}")
+    assert output.read_bytes() == Path(f"call{output.suffix}").read_bytes()
+
+
+def test_positions_are_written_and_read_back(cli):
+    C = catalog.figure2()
+    assert cli("draw", "c.txt", "-o", "p.csv").status == 0
+    assert cli("draw", "c.txt", "--positions", "p.csv", "-o", "a.html").status == 0
+    assert Path("a.html").read_text("utf-8") == plot.explore(C, positions=plot.concept_positions(C)).html
+
+
 @pytest.mark.parametrize(("name", "start"), [("a.PNG", b"\x89PNG"), ("a.pdf", b"%PDF"), ("a.svg", b"<?xml")])
 def test_formats(cli, name, start):
     assert cli("draw", "c.txt", "-o", name, "--json").json == {
@@ -70,7 +104,7 @@ def test_formats(cli, name, start):
         ("c.txt -o old.jpg", 2, "cannot be written as .jpg"),
         ("c.txt -o nowhere/a.png", 2, "nowhere/a.png"),
         ("c.txt --point x1", 2, "--point goes with --picture split or matching"),
-        ("c.txt x1=1 --picture split", 2, "a sample goes with --picture sample"),
+        ("c.txt x1=1 --picture split", 2, "a sample goes with --picture sample or explorer"),
         ("c.txt --picture peeling --method halving", 2, "--method goes with"),
         ("c.txt --picture split --point y", 2, "unknown point 'y'"),
         ("c.txt --map map.txt --labeled", 2, "leave --labeled out"),
@@ -79,6 +113,11 @@ def test_formats(cli, name, start):
         ("lines.csv --picture lines --transpose", 2, "takes no --format"),
         ("s.npz --restrict x1", 2, "cannot be restricted"),
         ("s.npz --method halving", 2, "finished"),
+        ("c.txt --picture explorer", 2, "the explorer cannot be written as .png"),
+        ("c.txt --picture table -o a.html", 2, "cannot be written as .html"),
+        ("c.txt -o a.html --map map.txt", 2, "no set for the sample"),
+        ("c.txt --picture table --positions places.csv", 2, "--positions goes with"),
+        ("c.txt --positions places.csv", 2, "--positions must have two numbers for each of 11"),
         ("c.txt x1=1 x2=1 x3=1", 1, "no concept fits"),
     ],
 )

@@ -43,6 +43,8 @@ def line_arrangement(
     *,
     scheme: Scheme | None = None,
     wiring: bool = False,
+    title: str | None = None,
+    caption: str | None = None,
 ) -> "Figure":
     """Draw lines in the plane, with the set that represents each cell.
 
@@ -56,6 +58,8 @@ def line_arrangement(
     wiring : bool
         Bend the lines into a wiring diagram, which has the same cells, all of them large. That is also done
         when some cell would be too small to see.
+    title, caption : str, optional
+        Text in place of the picture's own title, and of the notes below it. An empty one leaves them out.
 
     Returns
     -------
@@ -79,7 +83,7 @@ def line_arrangement(
         raise SampleCompError("the scheme belongs to another class than the cells of these lines")
     lines = np.hstack([np.array(exact_rows(normals, "normals")), np.array(exact_rows(offsets, "offsets"))])
     table, sets = scheme.concept_class.to_numpy(), scheme.representatives()
-    sheet, names = Sheet(), PointNames(C.points, 6)
+    sheet, names = Sheet(title, caption), PointNames(C.points, 6)
     cards = Cards(table, names, sets, labeled=scheme.labeled)
     brief = Cards(table, names, sets, labeled=scheme.labeled, with_bits=False)
     note = None if wiring else draw_to_scale(sheet, lines, table, names, cards, brief)
@@ -88,5 +92,5 @@ def line_arrangement(
         note = "A wiring diagram: the lines are bent, and the cells are the same."
         note += "" if wiring else " To scale, some would be too small to see."
     notes = ["A small arrow points to the side that a line labels 1.", note]
-    title = f"{counted(len(lines), 'line')}, {len(C)} cells: {scheme._headline}"
-    return sheet.finish(title, notes, names.needed_key)
+    heading = f"{counted(len(lines), 'line')}, {len(C)} cells: {scheme._headline}"
+    return sheet.finish(heading, notes, names.needed_key)

@@ -2,7 +2,9 @@
 
 from typing import TYPE_CHECKING, Any
 
-from samplecomp.runtime.arguments import format_ending, instance, real
+from samplecomp.errors import LimitError
+from samplecomp.plot.explorer import Explorer
+from samplecomp.runtime.arguments import format_ending, instance, real, refusal
 from samplecomp.runtime.extras import require
 from samplecomp.runtime.files import FilePath, replacing
 from samplecomp.runtime.text import printable
@@ -10,6 +12,8 @@ from samplecomp.runtime.text import printable
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
+
+_MOST_LETTERS = 2000
 
 # Okabe and Ito's colours, which stay apart for colour-blind readers.
 BLUE, ORANGE, GREEN, RED, PURPLE, SKY = "#0072B2", "#E69F00", "#009E73", "#D55E00", "#CC79A7", "#56B4E9"
@@ -38,19 +42,35 @@ def plain(text: object) -> str:
     return printable(text).replace("$", r"\$")
 
 
-def format_of(path: FilePath) -> str:
-    """The format that the ending of `path` asks for."""
-    return format_ending(path, "a picture", *(f".{kind}" for kind in _UNDATED))[1:]
+def lines_of(name: str, text: str | None) -> list[str] | None:
+    """The lines of a user's title or caption that are not blank."""
+    if text is not None and len(instance(name, text, str, "text")) > _MOST_LETTERS:
+        raise refusal(name, f"at most {_MOST_LETTERS:,} characters", text, kind=LimitError)
+    return None if text is None else [printable(line) for line in text.splitlines() if line.strip()]
 
 
-def save(figure: "Figure", path: FilePath, dpi: float | None = None) -> None:
-    """Write a picture as PNG, SVG or PDF, by the ending of `path`. A failed write leaves the old file whole.
+def format_of(path: FilePath, *others: str) -> str:
+    """The format that the ending of `path` asks for: one of matplotlib's, or one of the `others`."""
+    return format_ending(path, "this picture", *(f".{kind}" for kind in (*_UNDATED, *others)))[1:]
 
-    By default a PNG has 150 dots to the inch, or fewer where a side would pass 6,000 pixels.
+
+def write_text(path: FilePath, text: str) -> None:
+    """Write a file of text. A failed write leaves the old file whole."""
+    with replacing(path) as file:
+        file.write(text.encode())
+
+
+def save(figure: "Figure | Explorer", path: FilePath, dpi: float | None = None) -> None:
+    """Write a picture as PNG, SVG, PDF or LaTeX, by the ending of `path`, or an explorer as HTML.
+
+    A .tex file has TikZ for a graph and a `tabular` for a table. It shows the picture as it was made, without
+    later changes to the figure. The pictures of bounds and of fitted models have none. By default a PNG has
+    150 dots to the inch, or fewer where a side would pass 6,000 pixels. A failed write leaves the old
+    file whole.
 
     Parameters
     ----------
-    figure : matplotlib.figure.Figure
+    figure : matplotlib.figure.Figure or Explorer
     path : path
     dpi : float, optional
         Dots to the inch, for a PNG.
@@ -62,11 +82,18 @@ def save(figure: "Figure", path: FilePath, dpi: float | None = None) -> None:
     >>> with tempfile.TemporaryDirectory() as folder:
     ...     save(sc.plot.oriented_graph(sc.catalog.figure2()), f"{folder}/figure2.svg")
     """
+    if isinstance(figure, Explorer):
+        format_ending(path, "an explorer", ".html", ".htm")
+        return write_text(path, figure.html)
     require("matplotlib", "plot")
     from matplotlib import rc_context
     from matplotlib.figure import Figure
 
-    kind, inches = format_of(path), instance("figure", figure, Figure).get_size_inches().max()
+    instance("figure", figure, Figure)
+    source, inches = getattr(figure, "tex", ""), figure.get_size_inches().max()
+    if (kind := format_of(path, *["tex"] * bool(source))) == "tex":
+        return write_text(path, source)
     dpi = min(150, 6000 / inches) if dpi is None else real("dpi", dpi, above=0)
     with replacing(path) as file, rc_context({"svg.hashsalt": "samplecomp", "pdf.fonttype": 42}):
         figure.savefig(file, format=kind, dpi=dpi, facecolor="auto", metadata=_UNDATED[kind])
+    return None

@@ -1,14 +1,12 @@
-"""A one-inclusion graph on a sheet: its boxes, edges, arrows and the names on its edges."""
+"""A one-inclusion graph whose concepts have their places: its boxes, edges, arrows and the edges' names."""
 
 from collections.abc import Sequence
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 
-from samplecomp.classes import ConceptClass
-from samplecomp.graph import OneInclusionGraph, one_inclusion_graph
+from samplecomp.graph import OneInclusionGraph
 from samplecomp.plot.labels import Cards, PointNames
-from samplecomp.plot.layout import arrange
 from samplecomp.plot.sheet import ARROW, PAPER, Floats, Sheet, TakenAreas, reach
 
 _SLIDES = np.array(sorted(np.linspace(-1, 1, 21), key=abs))  # These run from an edge's middle outwards.
@@ -22,65 +20,74 @@ def _clear_of(middles: Floats, half: Floats, segments: Floats) -> Any:
     return (beside | (np.abs(offset) > np.abs(along) + half).any(axis=2)).all(axis=1)
 
 
+def _unit(vector: Floats) -> Floats:
+    return np.asarray(vector / np.hypot(*vector))
+
+
+def senses_of(graph: OneInclusionGraph, sets: Any) -> Any:
+    """For each edge: 1 if only its first row's set holds its point, -1 if only its second's, and else 0."""
+    holds = sets[graph.edges, graph.edge_points[:, None]]
+    return holds[:, 0].astype(int) - holds[:, 1]
+
+
 class Drawing:
-    """A graph whose `cards` have their places."""
+    """A graph with `cards` at `places`. An edge of sense 1 points to its second row, and of -1 to its first.
 
-    def __init__(self, graph: OneInclusionGraph, points: PointNames, cards: Cards, places: Floats) -> None:
-        self.edges, self.edge_points = graph.edges, graph.edge_points
-        self._points, self._cards, self._places = points, cards, places
+    Attributes
+    ----------
+    segments : array of shape (edges, 2, 2)
+        The part of each edge that shows between its boxes.
+    name_places : list
+        Where each edge's name lies on that edge and on nothing else. If nowhere, it is None, and the edge's
+        colour and slope must serve.
+    """
 
-    @classmethod
-    def of(cls, points: PointNames, *classes: tuple[ConceptClass, Cards]) -> list[Self]:
-        """A drawing of each class, with one slope for each point in all. The first has the largest cards."""
-        graphs, cards = [one_inclusion_graph(C) for C, _ in classes], [own for _, own in classes]
-        places = arrange(graphs, cards[0].half, points.halves)
-        return [cls(graph, points, own, at) for graph, own, at in zip(graphs, cards, places, strict=True)]
-
-    def move_to(self, left: float, top: float) -> None:
-        """Put the upper left corner there."""
-        low, high = self._places.min(axis=0) - self._cards.half, self._places.max(axis=0) + self._cards.half
-        self._places += (left - low[0], top - high[1])
-
-    def draw(
-        self,
-        sheet: Sheet,
-        senses: Any = None,
-        *,
-        fills: Any = None,
-        colours: Sequence[str] | None = None,
-        prefix: str = "",
+    def __init__(
+        self, graph: OneInclusionGraph, points: PointNames, cards: Cards, places: Floats, senses: Any = 0
     ) -> None:
-        """Draw it. An edge points to its second row where its sense is 1, and to its first where it is -1."""
-        colours, taken = colours or self._points.colours, TakenAreas()
-        senses = np.zeros(len(self.edges), int) if senses is None else senses
-        for row, place in enumerate(self._places):
-            self._cards.draw(sheet, row, place, PAPER if fills is None else fills[row], prefix)
-        taken.add(self._places, self._cards.half + 1)
-        seen = np.zeros((len(self.edges), 2, 2))
-        for e, (rows, j, sense) in enumerate(zip(self.edges, self.edge_points, senses, strict=True)):
-            tail, head = rows[::-1] if sense < 0 else rows
-            start, end = self._places[[tail, head]]
-            direction = (end - start) / np.hypot(*(end - start))
-            inset = reach(self._cards.half + 0.3, direction) * direction
-            seen[e] = start + inset, end - inset
-            start, end = seen[e]
+        self._graph, self._points, self._cards, self._places = graph, points, cards, places
+        self._senses, self.segments = np.broadcast_to(senses, len(graph.edges)), places[graph.edges]
+        taken = TakenAreas()
+        taken.add(places, cards.half + 1)
+        for ends, sense in zip(self.segments, self._senses, strict=True):
+            direction = _unit(ends[1] - ends[0])
+            ends += np.outer((1, -1), reach(cards.half + 0.3, direction) * direction)
             if sense:
-                sheet.arrowhead(end, direction, colours[j], f"{prefix}arrow-{tail}-{head}")
-                taken.add(end - 0.6 * ARROW * direction, 0.45 * ARROW)
-                end = end - 0.8 * ARROW * direction
-            sheet.line([start, end], colours[j], gid=f"{prefix}edge-{tail}-{head}")
-        for e, j in enumerate(self.edge_points):
-            place = self._name_place(seen[e], np.delete(seen, e, axis=0), self._points.halves[j], taken)
-            if place is not None:
-                taken.add(place, self._points.halves[j])
-                sheet.box(place, self._points.halves[j], PAPER, corner=3, zorder=2.2)
-                gid = f"{prefix}point-{self.edges[e, 0]}-{self.edges[e, 1]}"
-                sheet.text(place, self._points.short[j], colour=colours[j], gid=gid)
+                taken.add(ends[int(sense > 0)] - 0.6 * ARROW * sense * direction, 0.45 * ARROW)
+        self.name_places = [self._name_place(e, taken) for e in range(len(graph.edges))]
 
-    @staticmethod
-    def _name_place(ends: Floats, others: Floats, half: Floats, taken: TakenAreas) -> Floats | None:
-        """Where a name lies on its own edge and on nothing else. Colour and slope serve if nowhere."""
+    def _name_place(self, e: int, taken: TakenAreas) -> Floats | None:
+        ends, half = self.segments[e], self._points.halves[self._graph.edge_points[e]]
         along = (ends[1] - ends[0]) / 2
         middles = ends.mean(axis=0) + _SLIDES[:, None] * along * max(0, 1 - reach(half + 4, along))
-        good = taken.free(middles, half) & _clear_of(middles, half, others)
-        return middles[good.argmax()] if good.any() else None
+        good = taken.free(middles, half) & _clear_of(middles, half, np.delete(self.segments, e, axis=0))
+        if not good.any():
+            return None
+        taken.add(middles[good.argmax()], half)
+        return np.asarray(middles[good.argmax()])
+
+    def draw(
+        self, sheet: Sheet, *, fills: Any = None, colours: Sequence[str] | None = None, prefix: str = ""
+    ) -> None:
+        """Draw it, with a fill for each concept and a colour for each point. Each id starts with `prefix`."""
+        for row, place in enumerate(self._places):
+            self._cards.draw(sheet, row, place, PAPER if fills is None else fills[row], prefix)
+        for e, j in enumerate(self._graph.edge_points):
+            self._draw_edge(sheet, e, (colours or self._points.colours)[j], prefix)
+
+    def _draw_edge(self, sheet: Sheet, e: int, colour: str, prefix: str) -> None:
+        (u, v), j, place = self._graph.edges[e], self._graph.edge_points[e], self.name_places[e]
+        arrow, way = bool(self._senses[e]), self._senses[e] or 1
+        (tail, head), (start, end), name = (u, v)[::way], self.segments[e, ::way], self._points.short[j]
+        direction = _unit(end - start)
+        with sheet.tikz.muted():
+            if arrow:
+                sheet.arrowhead(end, direction, colour, f"{prefix}arrow-{tail}-{head}")
+            sheet.line(
+                [start, end - 0.8 * ARROW * arrow * direction], colour, gid=f"{prefix}edge-{tail}-{head}"
+            )
+            if place is not None:
+                sheet.box(place, self._points.halves[j], PAPER, corner=3, zorder=2.2)
+                sheet.text(place, name, colour=colour, gid=f"{prefix}point-{u}-{v}")
+        share = None if place is None else (place - start) @ direction / ((end - start) @ direction)
+        sheet.tikz.edge([f"{prefix}c{row + 1}" for row in (tail, head)], colour, arrow, name, share)

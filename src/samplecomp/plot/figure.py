@@ -10,6 +10,8 @@ from matplotlib.figure import Figure
 class PictureFigure(Figure):
     """A figure that a notebook shows without pyplot, and whose text has one width at every resolution."""
 
+    tex = ""  # This is the same picture as a LaTeX file, if it has one.
+
     def draw(self, renderer: RendererBase) -> None:
         with rc_context({"text.hinting": "no_hinting"}):
             super().draw(renderer)

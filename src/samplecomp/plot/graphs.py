@@ -5,16 +5,18 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from samplecomp.classes import ConceptClass, check_nonempty
+from samplecomp.classes import ConceptClass
 from samplecomp.classes.domain import Point
 from samplecomp.classes.entries import Entries, entries_of, is_table
 from samplecomp.classes.words import Bits, row_sizes, unpack
-from samplecomp.errors import LimitError, SampleCompError
-from samplecomp.graph import Orientation, Peeling
+from samplecomp.errors import SampleCompError
+from samplecomp.graph import OneInclusionGraph, Orientation, Peeling, one_inclusion_graph
 from samplecomp.plot.canvas import BLUE, GREEN, ORANGE
-from samplecomp.plot.drawing import Drawing
+from samplecomp.plot.drawing import Drawing, senses_of
 from samplecomp.plot.labels import Cards, PointNames
-from samplecomp.plot.sheet import NORMAL, Sheet, tint
+from samplecomp.plot.layout import arrange
+from samplecomp.plot.positions import Layout, drawable, longest_name
+from samplecomp.plot.sheet import NORMAL, Floats, Sheet, tint
 from samplecomp.runtime.text import counted
 from samplecomp.schemes import Scheme, unlabeled_scheme
 from samplecomp.schemes.peeling import PeelingScheme
@@ -26,18 +28,11 @@ if TYPE_CHECKING:
 
 MOST_CONCEPTS, MOST_POINTS = 100, 24
 _OTHER = "#777777"
-RESTRICT = "use `restrict` to keep fewer points"
 
 
-def drawable(
-    given: Any, most_concepts: float = MOST_CONCEPTS, most_points: int = MOST_POINTS
-) -> ConceptClass:
-    """A class, or that of a scheme, unless it is too large for a picture."""
-    C = check_nonempty(getattr(given, "concept_class", given))
-    for count, most, noun in ((len(C), most_concepts, "concept"), (len(C.domain), most_points, "point")):
-        if count > most:
-            raise LimitError(f"this picture has room for {most} {noun}s, not for {count:,}; {RESTRICT}")
-    return C
+def drawable_as_graph(given: Any) -> ConceptClass:
+    """A class, or that of a scheme, unless it is too large for a picture of its graph."""
+    return drawable(given, MOST_CONCEPTS, MOST_POINTS)
 
 
 def column_or_first(C: ConceptClass, x: Point | None) -> int:
@@ -48,43 +43,49 @@ def column_or_first(C: ConceptClass, x: Point | None) -> int:
 
 
 def _with_sets(
-    C: ConceptClass, sets: Bits, title: str, notes: Sequence[str], labeled: bool = False, **cards: Any
+    sheet: Sheet,
+    layout: Layout,
+    sets: Bits,
+    verdict: str,
+    notes: Sequence[str],
+    labeled: bool = False,
+    numbers: Any = None,
 ) -> "Figure":
-    sheet, table = Sheet(), C.to_numpy()
-    points = PointNames(C.points, _letters(len(C), sets))
-    (drawing,) = Drawing.of(points, (C, Cards(table, points, sets, labeled=labeled, names=C.names, **cards)))
-    holds = sets[drawing.edges, drawing.edge_points[:, None]]
-    senses = holds[:, 0].astype(int) - holds[:, 1]
-    drawing.draw(sheet, senses)
+    C, senses = layout.graph.concept_class, senses_of(layout.graph, sets)
+    points = PointNames(C.points, longest_name(C))
+    cards = Cards(C.to_numpy(), points, sets, labeled=labeled, names=C.names, numbers=numbers)
+    drawing = Drawing(layout.graph, points, cards, layout.places_for(cards, points), senses)
+    drawing.draw(sheet)
     if senses.any():
         notes = [*notes, "An arrow leaves the concept whose set holds the edge's point."]
     if not senses.all():
         notes = [*notes, "An edge has no arrow where both sets hold its point, or neither."]
-    return sheet.finish(title, notes, points.key)
+    all_named = all(place is not None for place in drawing.name_places)
+    return sheet.finish(f"{size_of(C)}: {verdict}", notes, points.needed_key if all_named else points.key)
 
 
-def _letters(concepts: int, sets: Bits) -> int:
-    """The longest name that leaves the boxes small enough."""
-    return max(3, (30 if concepts <= 24 else 12) // max(int(sets.sum(axis=1).max()), 3))
-
-
-def _size(C: ConceptClass) -> str:
+def size_of(C: ConceptClass) -> str:
+    """How titles name a class."""
     return f"{counted(len(C), 'concept')} on {counted(len(C.domain), 'point')}"
 
 
-def _of_table(C: ConceptClass, table: Entries, title: str, notes: list[str]) -> "Figure":
-    """The graph with each concept's smallest set in a table."""
+def _smallest_sets(C: ConceptClass, table: Entries) -> Bits:
+    """Each concept's smallest set in a table."""
     order = np.argsort(row_sizes(table.kept), kind="stable")
     holds = (C.words[:, None] == table.hypotheses[order]).all(axis=2)
     if not holds.any(axis=1).all():
         raise SampleCompError(f"the table has no set for the concept {C[int(holds.any(axis=1).argmin())]}")
-    notes += ["The table has more sets than these, which its own picture shows."] * (len(order) > len(C))
-    return _with_sets(
-        C, unpack(table.kept[order[holds.argmax(axis=1)]], len(C.domain)), title, notes, table.labeled
-    )
+    return unpack(table.kept[order[holds.argmax(axis=1)]], len(C.domain))
 
 
-def oriented_graph(given: ConceptClass | Scheme | Orientation, sets: Any = None) -> "Figure":
+def oriented_graph(
+    given: ConceptClass | Scheme | Orientation,
+    sets: Any = None,
+    *,
+    positions: Any = None,
+    title: str | None = None,
+    caption: str | None = None,
+) -> "Figure":
     """Draw the one-inclusion graph with each concept's set, as in Fig. 4 of Kuzmin and Warmuth.
 
     The edges of one point are parallel. An arrow leaves the end whose set holds the edge's point. Under a
@@ -96,6 +97,11 @@ def oriented_graph(given: ConceptClass | Scheme | Orientation, sets: Any = None)
         A class gets its `unlabeled_scheme`. An orientation's sets are the points of the edges that leave.
     sets : optional
         Your own map or table for a class, in any form that `verify` takes. It is drawn whether valid or not.
+    positions : mapping or table, optional
+        An x and a y for each concept, under its bits, its name or its row's number, or as a row of a table.
+        The unit is free. By default `concept_positions(C)`.
+    title, caption : str, optional
+        Text in place of the picture's own title, and of the notes below it. An empty one leaves them out.
 
     Returns
     -------
@@ -117,24 +123,37 @@ def oriented_graph(given: ConceptClass | Scheme | Orientation, sets: Any = None)
     >>> [text.get_text() for text in figure.axes[0].texts if text.get_gid() in ("bits-4", "set-4")]
     ['0101', '{x3, x4}']
     """
-    C = drawable(given.graph if isinstance(given, Orientation) else given)
+    C = drawable_as_graph(given.graph if isinstance(given, Orientation) else given)
+    sheet, layout = Sheet(title, caption), Layout(C, positions)
     notes = ["A box has a concept's labels and its set. The set's points are underlined."]
     if sets is not None:
         if given is not C:
             raise SampleCompError("a map of your own goes with a class, and not with a scheme or orientation")
         verdict = "a valid" if verify(C, sets) else "an invalid"
-        if is_table(sets):
-            return _of_table(C, entries_of(C.domain, sets), f"{_size(C)}: {verdict} table", notes)
-        return _with_sets(C, unpack(sets_of_map(C, sets), len(C.domain)), f"{_size(C)}: {verdict} map", notes)
+        if not is_table(sets):
+            return _with_sets(
+                sheet, layout, unpack(sets_of_map(C, sets), len(C.domain)), f"{verdict} map", notes
+            )
+        table = entries_of(C.domain, sets)
+        notes += ["The table has more sets than these, which its own picture shows."] * (
+            len(table.kept) > len(C)
+        )
+        return _with_sets(sheet, layout, _smallest_sets(C, table), f"{verdict} table", notes, table.labeled)
     if isinstance(given, Orientation):
-        title = f"{_size(C)}: out-degree at most {given.max_out_degree}"
-        return _with_sets(C, given.representatives(), title, notes)
+        verdict = f"out-degree at most {given.max_out_degree}"
+        return _with_sets(sheet, layout, given.representatives(), verdict, notes)
     scheme = given if isinstance(given, Scheme) else unlabeled_scheme(C)
     notes += [scheme._reason_note] * bool(scheme.reason)
-    return _with_sets(C, scheme.representatives(), f"{_size(C)}: {scheme._headline}", notes, scheme.labeled)
+    return _with_sets(sheet, layout, scheme.representatives(), scheme._headline, notes, scheme.labeled)
 
 
-def peeling_order(given: ConceptClass | Scheme | Peeling) -> "Figure":
+def peeling_order(
+    given: ConceptClass | Scheme | Peeling,
+    *,
+    positions: Any = None,
+    title: str | None = None,
+    caption: str | None = None,
+) -> "Figure":
     """Draw the oriented graph with each concept's place in the order of min-degree peeling.
 
     Parameters
@@ -142,6 +161,10 @@ def peeling_order(given: ConceptClass | Scheme | Peeling) -> "Figure":
     given : ConceptClass, Scheme or Peeling
         A class gets the peeling scheme, or NoCornerError. To see the plain peeling of any class,
         whether it gives a scheme or not, pass ``one_inclusion_graph(C).peel()``.
+    positions : mapping or table, optional
+        As for `oriented_graph`.
+    title, caption : str, optional
+        Text in place of the picture's own title, and of the notes below it. An empty one leaves them out.
 
     Returns
     -------
@@ -158,20 +181,36 @@ def peeling_order(given: ConceptClass | Scheme | Peeling) -> "Figure":
     >>> sorted(text.get_text() for text in figure.axes[0].texts if "step" in str(text.get_gid()))
     ['1', '2', '3']
     """
-    C = drawable(given.graph if isinstance(given, Peeling) else given)
+    C = drawable_as_graph(given.graph if isinstance(given, Peeling) else given)
     peeled = unlabeled_scheme(C, "peeling") if given is C else given
     if isinstance(peeled, Peeling):
-        order, title = peeled.order, f"peeled with degree at most {peeled.max_out_degree}"
+        order, verdict = peeled.order, f"peeled with degree at most {peeled.max_out_degree}"
     elif isinstance(peeled, PeelingScheme):
-        order, title = peeled.removal_order, str(peeled)
+        order, verdict = peeled.removal_order, str(peeled)
     else:
         raise SampleCompError(f"the {peeled} was not made by peeling; give its class in its place")
     notes = ["Concepts are removed in the order of their numbers."]
     numbers = (np.argsort(order) + 1).tolist()
-    return _with_sets(C, peeled.representatives(), f"{_size(C)}: {title}", notes, numbers=numbers)
+    sheet, layout = Sheet(title, caption), Layout(C, positions)
+    return _with_sets(sheet, layout, peeled.representatives(), verdict, notes, numbers=numbers)
 
 
-def reduction_and_tail(C: ConceptClass, x: Point | None = None) -> "Figure":
+def _vectors(graph: OneInclusionGraph, places: Floats) -> Floats:
+    """For each point, the mean of its edges, taken from the label 0 to the label 1, or 0 if it has none."""
+    table, (u, v), points = graph.concept_class.to_numpy(), graph.edges.T, graph.edge_points
+    sums = np.zeros((table.shape[1], 2))
+    np.add.at(sums, points, (places[v] - places[u]) * np.where(table[v, points], 1, -1)[:, None])
+    return np.asarray(sums / np.bincount(points, minlength=len(sums)).clip(1)[:, None])
+
+
+def reduction_and_tail(
+    C: ConceptClass,
+    x: Point | None = None,
+    *,
+    positions: Any = None,
+    title: str | None = None,
+    caption: str | None = None,
+) -> "Figure":
     """Draw `C` split into two copies of its reduction and its tail, and beside it C - x, as in Fig. 5.
 
     Parameters
@@ -179,6 +218,10 @@ def reduction_and_tail(C: ConceptClass, x: Point | None = None) -> "Figure":
     C : ConceptClass
     x : point, optional
         By default the first.
+    positions : mapping or table, optional
+        As for `oriented_graph`.
+    title, caption : str, optional
+        Text in place of the picture's own title, and of the notes below it. An empty one leaves them out.
 
     Returns
     -------
@@ -195,9 +238,9 @@ def reduction_and_tail(C: ConceptClass, x: Point | None = None) -> "Figure":
     >>> [text.get_text() for text in figure.axes[0].texts if text.get_gid() == "title"]
     ['The split at x1: 11 = 2 · 4 in the reduction + 3 in the tail']
     """
-    C = drawable(C)
-    j, sheet, table = column_or_first(C, x), Sheet(), C.to_numpy()
-    points = PointNames(C.points, 10 if len(C) <= 24 else 4)
+    C = drawable_as_graph(C)
+    j, sheet, table = column_or_first(C, x), Sheet(title, caption), C.to_numpy()
+    points, layout = PointNames(C.points, longest_name(C)), Layout(C, positions)
     name, low, high, alone = points.short[j], tint(BLUE, 0.25), tint(GREEN, 0.3), tint(ORANGE, 0.35)
     # With x set to 0 everywhere, the graph is that of C - x and the points keep their columns.
     cleared = table & (np.arange(len(C.domain)) != j)
@@ -205,12 +248,17 @@ def reduction_and_tail(C: ConceptClass, x: Point | None = None) -> "Figure":
     merged = (rest.to_numpy()[:, None] == cleared).all(axis=2)
     doubled = merged.sum(axis=1) == 2
     paired = merged[doubled].any(axis=0)
-    cards = Cards(table, points, names=C.names), Cards(np.delete(rest.to_numpy(), j, axis=1), points)
-    whole, part = Drawing.of(points, (C, cards[0]), (rest, cards[1]))
+    cards = Cards(table, points, names=C.names)
+    places = layout.places_for(cards, points)
+    whole = Drawing(layout.graph, points, cards, places)
     colours = [points.colours[j] if k == j else _OTHER for k in range(len(C.domain))]
     whole.draw(sheet, fills=np.where(paired, np.where(table[:, j], high, low), alone), colours=colours)
     left, (right, top) = sheet.low[0], sheet.high
-    part.move_to(right + 40, top)
+    # The edges of C - x keep the slopes and lengths that they have in C, if there is room for that.
+    graph, cards = one_inclusion_graph(rest), Cards(np.delete(rest.to_numpy(), j, axis=1), points)
+    places = arrange(graph, cards.half, points.halves, _vectors(layout.graph, places))
+    places += (right + 40 + cards.half[0] - places[:, 0].min(), top - cards.half[1] - places[:, 1].max())
+    part = Drawing(graph, points, cards, places)
     part.draw(sheet, fills=np.where(doubled, low, alone), colours=colours, prefix="restricted-")
     sheet.text(((left + right) / 2, top + 16), "C", NORMAL)
     sheet.text(((right + 40 + sheet.high[0]) / 2, top + 16), f"C - {name}", NORMAL)

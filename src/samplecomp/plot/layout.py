@@ -6,8 +6,7 @@ fixed number of steps. Every trial is scaled up until no two boxes meet and ever
 so the search only decides how good the picture is.
 """
 
-from collections.abc import Callable, Sequence
-from itertools import pairwise
+from collections.abc import Callable
 from math import exp, inf, log, sqrt
 from random import Random
 
@@ -20,7 +19,7 @@ from samplecomp.plot.sheet import Floats
 from samplecomp.runtime.progress import task
 
 _PAGE = 1.35  # The picture should be so many times as wide as it is high.
-_SPACING = 1.15  # The tightest drawing is enlarged by this factor.
+SPACING = 1.15  # The tightest drawing is enlarged by this factor.
 _CROSSING, _NARROW, _HIT = 0.12, 1.0, 1.5  # These are the costs of the three faults.
 _STARTS, _STEPS, _PAIRS = 6, 4000, 6e8  # All trials together compare at most _PAIRS pairs of parts.
 
@@ -49,6 +48,14 @@ class _Annealer:
 
     def faults(self, vectors: Floats) -> tuple[float, int]:
         return count_faults(self.bits @ vectors, self.part, self.edges, self.half)
+
+    def is_clear(self, vectors: Floats) -> bool:
+        """Whether `vectors` need no more length, and lead no edge through a box."""
+        places = self.bits @ vectors
+        return (
+            least_scale(places, self.part, vectors, self.half, self.label) <= 1
+            and not self.faults(vectors)[0]
+        )
 
     def edge_cost(self, vectors: Floats) -> float:
         hits, crossings = self.faults(vectors)
@@ -131,7 +138,7 @@ class _Annealer:
                 start = (star + uneven) * self.half.max() * sqrt(len(self.bits))
                 found.append(self.anneal(start, self.cost, self.perturb, -inf))
                 advance(1)
-        return self.straightened(_SPACING * self.scaled(min(found, key=lambda pair: pair[0])[1]))
+        return self.straightened(SPACING * self.scaled(min(found, key=lambda pair: pair[0])[1]))
 
     def vectors(self) -> Floats:
         """A regular drawing if one has no crossing and wastes little room, and otherwise a free one."""
@@ -139,7 +146,7 @@ class _Annealer:
         edge_cost, star = self.anneal(large * self.star(), self.edge_cost, self.shuffle, 0)
         if edge_cost:
             return self.free(star / large)
-        regular = _SPACING * self.scaled(star / large)
+        regular = SPACING * self.scaled(star / large)
         while self.faults(regular)[0]:
             regular *= 1.03
         if len(star) <= 8:
@@ -161,19 +168,42 @@ def _packed(places: Floats, part: Ints, half: Floats) -> Floats:
     return places
 
 
-def arrange(graphs: Sequence[OneInclusionGraph], half: Floats, labels: Floats) -> list[Floats]:
-    """The middle of each concept's box, in graphs on the same points, which share their vectors.
-
-    `half` is half the size of a box, and `labels` has half the size of each point's name.
-    """
+def _components(graph: OneInclusionGraph) -> Ints:
     from scipy.sparse import coo_array
     from scipy.sparse.csgraph import connected_components
 
-    starts = np.cumsum([0, *map(len, graphs)])
-    edges = np.vstack([graph.edges + start for graph, start in zip(graphs, starts, strict=False)])
-    used = np.unique(np.concatenate([graph.edge_points for graph in graphs]))
-    bits = np.vstack([graph.concept_class.to_numpy()[:, used] for graph in graphs]).astype(float, order="C")
-    links = coo_array((np.ones(len(edges)), tuple(edges.T)), shape=(len(bits), len(bits)))
-    part = connected_components(links, directed=False)[1].astype(np.int64)
-    vectors = _Annealer(bits, part, edges, half, labels[used]).vectors() if len(used) else np.zeros((0, 2))
-    return [_packed(bits[a:b] @ vectors, part[a:b], half) for a, b in pairwise(starts)]
+    links = coo_array((np.ones(len(graph.edges)), tuple(graph.edges.T)), shape=(len(graph), len(graph)))
+    return np.asarray(connected_components(links, directed=False)[1], np.int64)
+
+
+def needed_scale(graph: OneInclusionGraph, places: Floats, half: Floats, labels: Floats) -> float:
+    """The factor on any `places` that parts all boxes and gives each edge room for its point's name."""
+    along = places[graph.edges[:, 1]] - places[graph.edges[:, 0]]
+    return least_scale(places, np.zeros(len(places), np.int64), along, half, labels[graph.edge_points])
+
+
+def enlarged(graph: OneInclusionGraph, places: Floats, usual: Floats, half: Floats, labels: Floats) -> Floats:
+    """`places` for boxes of the `usual` half size, moved apart as far as boxes of the size `half` need."""
+    part, edges = np.zeros(len(places), np.int64), graph.edges.astype(np.int64)
+    scale, hits = (
+        max(1, needed_scale(graph, places, half, labels)),
+        count_faults(places, part, edges, usual)[0],
+    )
+    while scale < max(half / usual) and count_faults(scale * places, part, edges, half)[0] > hits:
+        scale *= 1.03
+    return scale * places
+
+
+def arrange(graph: OneInclusionGraph, half: Floats, labels: Floats, wanted: Floats | None = None) -> Floats:
+    """The middle of each concept's box.
+
+    `half` is half the size of a box, and `labels` has half the size of each point's name. The `wanted`
+    vectors, one for each point, are taken if the boxes then stay apart and clear of the edges.
+    """
+    used, part = np.unique(graph.edge_points), _components(graph)
+    bits = graph.concept_class.to_numpy()[:, used].astype(float, order="C")
+    if not len(used):
+        return _packed(np.zeros((len(bits), 2)), part, half)
+    annealer = _Annealer(bits, part, graph.edges.astype(np.int64), half, labels[used])
+    vectors = wanted[used] if wanted is not None and annealer.is_clear(wanted[used]) else annealer.vectors()
+    return _packed(bits @ vectors, part, half)

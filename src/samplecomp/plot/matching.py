@@ -10,8 +10,9 @@ from samplecomp.classes.domain import Point
 from samplecomp.classes.words import unpack
 from samplecomp.errors import LimitError
 from samplecomp.plot.canvas import BLUE, GREY, ORANGE, RED
-from samplecomp.plot.graphs import RESTRICT, column_or_first, drawable
+from samplecomp.plot.graphs import MOST_POINTS, column_or_first
 from samplecomp.plot.labels import Cards, PointNames
+from samplecomp.plot.positions import RESTRICT, drawable
 from samplecomp.plot.sheet import DIM, PAPER, Sheet, tint, width
 from samplecomp.runtime.text import counted
 
@@ -39,7 +40,9 @@ def _shown(found: schemes.TailMatching) -> tuple[list[int], list[list[int]]]:
     return [i for k in order for i in sorted(cycles.nodes[k]["members"])], edges
 
 
-def tail_matching(C: ConceptClass, x: Point | None = None) -> "Figure":
+def tail_matching(
+    C: ConceptClass, x: Point | None = None, *, title: str | None = None, caption: str | None = None
+) -> "Figure":
     """Draw `samplecomp.tail_matching(C, x)`: the tail, the forbidden labelings and the matching between them.
 
     A second matching is dashed. If there is one and the tail has more than 40 concepts, the picture has only
@@ -51,6 +54,8 @@ def tail_matching(C: ConceptClass, x: Point | None = None) -> "Figure":
         A maximum class.
     x : point, optional
         By default the first.
+    title, caption : str, optional
+        Text in place of the picture's own title, and of the notes below it. An empty one leaves them out.
 
     Returns
     -------
@@ -70,14 +75,18 @@ def tail_matching(C: ConceptClass, x: Point | None = None) -> "Figure":
     >>> [text.get_text() for text in figure.axes[0].texts if text.get_gid() == "title"]
     ['The tail at x1: 3 concepts, one perfect matching']
     """
-    C = drawable(C, _MOST_CONCEPTS)
+    C = drawable(C, _MOST_CONCEPTS, MOST_POINTS)
     column = column_or_first(C, x)
-    found, sheet, points = schemes.tail_matching(C, C.points[column]), Sheet(), PointNames(C.points)
+    sheet, found, points = (
+        Sheet(title, caption),
+        schemes.tail_matching(C, C.points[column]),
+        PointNames(C.points),
+    )
     (rows, edges), table = _shown(found), found.tail.to_numpy()
-    title = f"The tail at {points.short[column]}: {counted(len(table), 'concept')}"
+    heading = f"The tail at {points.short[column]}: {counted(len(table), 'concept')}"
     if not rows:
         sheet.text((0, 0), "Every concept has an edge on this point.")
-        return sheet.finish(title, [], points.needed_key)
+        return sheet.finish(heading, [], points.needed_key)
     sets = np.vstack([unpack(C.domain.encode(found.labelings[j])[0], len(C.domain)) for j in found.matching])
     cards = Cards(table, points, sets, names=found.tail.names, with_set=False)
     texts = {i: points.set_text(sets[i], table[i]) for i in rows}
@@ -104,9 +113,9 @@ def tail_matching(C: ConceptClass, x: Point | None = None) -> "Figure":
     key = [(BLUE, "the scheme's matching"), (GREY, "other labelings that a concept contains")]
     if found.is_unique:
         notes = ["No edge goes down, so from the top each concept has one choice left."]
-        return sheet.finish(f"{title}, one perfect matching", notes, key, points.needed_key)
+        return sheet.finish(f"{heading}, one perfect matching", notes, key, points.needed_key)
     key.insert(1, (RED, "a second matching (dashed)"))
     notes = [f"Only the {len(rows)} concepts on which the two matchings differ are drawn."]
     return sheet.finish(
-        f"{title}, two matchings or more", notes * (len(rows) < len(table)), key, points.needed_key
+        f"{heading}, two matchings or more", notes * (len(rows) < len(table)), key, points.needed_key
     )

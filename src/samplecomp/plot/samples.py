@@ -12,9 +12,10 @@ from samplecomp.classes import ConceptClass
 from samplecomp.classes.domain import Sample
 from samplecomp.classes.words import Bits
 from samplecomp.errors import SampleCompError
+from samplecomp.plot import tex
 from samplecomp.plot.canvas import BLUE, GREY, INK, ORANGE, RED
-from samplecomp.plot.graphs import drawable
 from samplecomp.plot.labels import PointNames, shortened
+from samplecomp.plot.positions import drawable
 from samplecomp.plot.sheet import DIM, FAINT, NORMAL, PAPER, Floats, Sheet, TakenAreas, tint, width
 from samplecomp.runtime.text import counted
 from samplecomp.schemes import Scheme, unlabeled_scheme
@@ -39,31 +40,51 @@ class _RoundTrip:
 
 def _concept_rows(
     sheet: Sheet, scheme: Scheme, sample: Sample, trip: _RoundTrip, points: PointNames, step: float
-) -> list[str]:
-    """Draw the concepts under the table, or of a large class the first that fit. Returns a note on them."""
+) -> tuple[list[str], list[list[str]]]:
+    """Draw the concepts, or of a large class the first that fit. Returns a note, and the rows in LaTeX."""
     C, n = scheme.concept_class, len(scheme.points)
     fits = C.fits(sample)
     rows = np.arange(len(C)) if len(C) <= MOST_ROWS else np.flatnonzero(fits)[:MOST_ROWS]
-    table = C.subclass(rows).to_numpy()
+    table, source = C.subclass(rows).to_numpy(), []
     for k, (i, labels, kept) in enumerate(zip(rows, table, scheme.compress_many(table), strict=True)):
         y, colour = -_ROW * (k + 4.6), INK if fits[i] else GREY
         kept = kept >= 0 if scheme.labeled else kept
+        name, is_rebuilt = shortened(C.name(int(i)), 24), (labels == trip.rebuilt).all()
         if fits[i]:
-            border = RED if (labels == trip.rebuilt).all() else "none"
+            border = RED if is_rebuilt else "none"
             middle, half = (step * (n - 1) / 2, y), (step * n / 2, _ROW / 2 - 1)
             sheet.box(middle, half, tint(BLUE, 0.18), border, linewidth=1.4, gid=f"fits-{i}")
-        sheet.text((-step / 2 - 8, y), shortened(C.name(int(i)), 24), colour=colour, align="right")
+        sheet.text((-step / 2 - 8, y), name, colour=colour, align="right")
         for j in range(n):
             sheet.text((step * j, y), f"{labels[j]:d}", NORMAL, colour, mono=True, gid=f"label-{i}-{j}")
             if kept[j]:
                 sheet.line([(step * j - 3.5, y - 6), (step * j + 3.5, y - 6)], colour, 1.1, zorder=4)
         text = points.set_text(kept, labels if scheme.labeled else None)
         sheet.text((step * (n - 0.5) + 8, y), text, colour=colour, align="left", gid=f"set-{i}")
-    shown = "" if fits.sum() <= len(rows) else f", of which {len(rows)} are drawn"
-    note = f"Shaded: the {counted(int(fits.sum()), 'concept')} consistent with the sample{shown}."
-    return [
-        note + " A frame marks the one that is rebuilt." * bool((table == trip.rebuilt).all(axis=1).any())
-    ]
+        cells = [tex.text(name), *tex.digits(labels, kept), tex.text(text)]
+        form = r"\textbf{\boldmath %s}" if is_rebuilt else "%s" if fits[i] else r"\textcolor{gray}{%s}"
+        source.append([form % cell for cell in cells] + ["rebuilt" if is_rebuilt else "fits" * int(fits[i])])
+    shown = "" if fits.sum() <= len(rows) else f", of which {len(rows)} are shown"
+    note = f"The sample is consistent with {counted(int(fits.sum()), 'concept')}{shown}."
+    if (table == trip.rebuilt).all(axis=1).any():
+        note += " The one that is rebuilt stands out."
+    return [note], source
+
+
+def _source(trip: _RoundTrip, points: PointNames, labeled: bool, concepts: list[list[str]]) -> str:
+    """The table in LaTeX."""
+    labels = np.array([f"{label:d}" for label in trip.rebuilt], str)
+    rows = {
+        "sample": np.where(trip.seen, labels, ""),
+        "kept": np.where(trip.kept, labels if labeled else r"$\bullet$", ""),
+        "rebuilt": labels,
+    }
+    return tex.tabular(
+        f"r|{'c' * len(labels)}|ll",
+        [["", *map(tex.text, points.short), "set"]],
+        [[name, *cells, ""] for name, cells in rows.items()],
+        concepts,
+    )
 
 
 def _table(sheet: Sheet, trip: _RoundTrip, points: PointNames, labeled: bool) -> float:
@@ -162,7 +183,14 @@ def drawable_for_sample(given: ConceptClass | Scheme) -> ConceptClass:
     return drawable(given, inf, MOST_POINTS)
 
 
-def compressed_sample(given: ConceptClass | Scheme, sample: Sample, coordinates: Any = None) -> "Figure":
+def compressed_sample(
+    given: ConceptClass | Scheme,
+    sample: Sample,
+    coordinates: Any = None,
+    *,
+    title: str | None = None,
+    caption: str | None = None,
+) -> "Figure":
     """Draw a sample, the points that are kept of it, and the labels that are rebuilt from those.
 
     Parameters
@@ -173,6 +201,8 @@ def compressed_sample(given: ConceptClass | Scheme, sample: Sample, coordinates:
     coordinates : table or mapping, optional
         One or two numbers for each point. Without them the picture is a table, as in Fig. 2 of Kuzmin and
         Warmuth.
+    title, caption : str, optional
+        Text in place of the picture's own title, and of the notes below it. An empty one leaves them out.
 
     Returns
     -------
@@ -190,7 +220,7 @@ def compressed_sample(given: ConceptClass | Scheme, sample: Sample, coordinates:
     ['A sample of 2 points compresses to {x3}']
     """
     C = drawable_for_sample(given)
-    scheme, sheet = given if isinstance(given, Scheme) else unlabeled_scheme(C), Sheet()
+    scheme, sheet = given if isinstance(given, Scheme) else unlabeled_scheme(C), Sheet(title, caption)
     kept, points = scheme.compress(sample), PointNames(C.points, 10 if len(C.domain) <= 12 else 4)
     rebuilt = scheme.reconstruct(kept)
     trip = _RoundTrip(
@@ -200,14 +230,17 @@ def compressed_sample(given: ConceptClass | Scheme, sample: Sample, coordinates:
         )
     )
     if coordinates is None:
-        notes = _concept_rows(
-            sheet, scheme, sample, trip, points, _table(sheet, trip, points, scheme.labeled)
-        )
+        step = _table(sheet, trip, points, scheme.labeled)
+        notes, concepts = _concept_rows(sheet, scheme, sample, trip, points, step)
+        table = _source(trip, points, scheme.labeled, concepts)
     else:
-        notes = _plane(sheet, trip, points, _unit_square(C, coordinates))
+        notes, table = _plane(sheet, trip, points, _unit_square(C, coordinates)), ""
     result = points.set_text(trip.kept, trip.rebuilt if scheme.labeled else None)
     result = result if len(result) <= 50 else counted(len(kept), "point")
-    title = f"A sample of {counted(len(sample), 'point')} compresses to {result}"
+    heading = f"A sample of {counted(len(sample), 'point')} compresses to {result}"
     return sheet.finish(
-        title, [*notes, f"{scheme._headline.capitalize()}. {scheme._reason_note}"], points.needed_key
+        heading,
+        [*notes, f"{scheme._headline.capitalize()}. {scheme._reason_note}"],
+        points.needed_key,
+        table=table,
     )

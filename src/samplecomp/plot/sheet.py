@@ -1,6 +1,7 @@
 """A drawing whose unit is the typographer's point, so that the room for each text is known beforehand.
 
-The page is cut to fit when the drawing is done. Parts carry ids, which an SVG file keeps.
+The page is cut to fit when the drawing is done. Parts carry ids, which an SVG file keeps. Each part is drawn
+with matplotlib and written down in TikZ.
 """
 
 import textwrap
@@ -11,7 +12,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from samplecomp.plot.canvas import INK, figure_on
+from samplecomp.plot import tex
+from samplecomp.plot.canvas import INK, figure_on, lines_of
+from samplecomp.plot.tikz import Tikz
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -23,7 +26,7 @@ Key = Sequence[tuple[str, str]]  # A key lists colours, each with its meaning.
 DIM, FAINT, PAPER = "#555555", "#C4C4C4", "#FFFFFF"
 SMALL, NORMAL = 9.5, 11.0
 ARROW = 9.0
-_MARGIN, _LINE = 14.0, 15.0
+_MARGIN, _LINE, _LONGEST_TITLE = 14.0, 15.0, 560.0
 
 
 def _font(size: float, mono: bool, bold: bool) -> "FontProperties":
@@ -75,9 +78,13 @@ class TakenAreas:
 
 
 class Sheet:
-    """Lines lie under boxes, and boxes under text. `low` and `high` are the corners of all that is drawn."""
+    """Lines lie under boxes, and boxes under text. `low` and `high` are the corners of all that is drawn.
 
-    def __init__(self) -> None:
+    A user's `title` and `caption` take the place of the picture's own title and notes.
+    """
+
+    def __init__(self, title: str | None = None, caption: str | None = None) -> None:
+        self._title, self._caption, self.tikz = lines_of("title", title), lines_of("caption", caption), Tikz()
         self._figure, self._ax = figure_on(None, (1, 1))
         self.low, self.high = np.full(2, np.inf), np.full(2, -np.inf)
 
@@ -104,6 +111,7 @@ class Sheet:
         literal: dict[str, Any] = {"parse_math": False, "usetex": False}
         font, base = _font(size, mono, bold), at[1] - 0.36 * size
         self._ax.text(at[0], base, text, font=font, color=colour, ha=align, zorder=5, gid=gid, **literal)
+        self.tikz.text((at[0], base), text, size, colour, align, bold)
 
     def box(
         self, at: Any, half: Any, fill: str, border: str = "none", corner: float = 4.0, **style: Any
@@ -115,6 +123,7 @@ class Sheet:
         (x, y), (wide, tall) = np.subtract(at, half), np.multiply(half, 2)
         shape, style = f"round,pad=0,rounding_size={corner}", {"linewidth": 0.9, "zorder": 3} | style
         self._ax.add_artist(FancyBboxPatch((x, y), wide, tall, shape, fc=fill, ec=border, **style))
+        self.tikz.box((x, y), (x + wide, y + tall), corner, fill, border, style["linewidth"], style["zorder"])
 
     def dot(self, at: Any, radius: float, fill: str, border: str = "none", **style: Any) -> None:
         """A circle around `at`."""
@@ -122,6 +131,7 @@ class Sheet:
 
         self._cover(at, radius)
         self._ax.add_artist(Circle(at, radius, fc=fill, ec=border, **{"zorder": 4} | style))
+        self.tikz.dot(at, radius, fill, border, style.get("linewidth", 1), 4)
 
     def line(self, places: Any, colour: str, thickness: float = 1.6, **style: Any) -> None:
         """A line through `places`."""
@@ -131,6 +141,9 @@ class Sheet:
         style = {"zorder": 2, "solid_capstyle": "butt", "snap": False, **style}
         xs, ys = np.transpose(places)
         self._ax.add_artist(Line2D(xs, ys, color=colour, linewidth=thickness, **style))
+        self.tikz.line(
+            places, "none", colour, thickness, style["zorder"], *["dashed"] * ("linestyle" in style)
+        )
 
     def arrowhead(self, tip: Floats, direction: Floats, colour: str, gid: str | None = None) -> None:
         """A triangle that points along the unit vector `direction`."""
@@ -140,12 +153,32 @@ class Sheet:
         corners = [tip, back + side, back - side]
         self._cover(corners)
         self._ax.add_artist(Polygon(corners, fc=colour, ec="none", zorder=2.5, gid=gid))
+        self.tikz.line(corners, colour, "none", 0, 2.5)
 
-    def finish(self, title: str, notes: Sequence[str] = (), *keys: Key) -> "Figure":
-        """The figure, with `title` above the drawing and the keys and notes below it."""
-        room = max(self.high[0] - self.low[0], width(title, NORMAL, bold=True), 330)
+    def _paragraphs(self, left: float, y: float, room: float, texts: Sequence[str], is_title: bool) -> None:
+        """Break `texts` into lines, and write them above `y` if they are a title and otherwise below it."""
+        size, lines = NORMAL if is_title else SMALL, list[str]()
+        for text in texts:
+            share = room / (width(text, size, bold=is_title) or 1)
+            lines += [text] if share >= 1 else textwrap.wrap(text, max(1, int(0.97 * share * len(text))))
+        top, gid = (y + _LINE * len(lines), "title") if is_title else (y - _LINE, None)
+        with self.tikz.muted():
+            for k, line in enumerate(lines):
+                colour = INK if is_title else DIM
+                self.text((left, top - _LINE * k), line, size, colour, align="left", bold=is_title, gid=gid)
+        self.tikz.paragraphs((left, y + (8 if is_title else -10)), room, texts, is_title)
+
+    def finish(self, title: str, notes: Sequence[str] = (), *keys: Key, table: str = "") -> "Figure":
+        """The figure, with `title` above the drawing and the keys and notes below it.
+
+        A `table` in LaTeX takes the place of the TikZ picture. Of the keys it keeps the last one's words.
+        """
+        titles = [title] if self._title is None else self._title
+        notes = notes if self._caption is None else self._caption
+        widths = [min(width(line, NORMAL, bold=True), _LONGEST_TITLE) for line in titles]
+        room = max([self.high[0] - self.low[0], *widths, 330 * bool(notes or any(keys))])
         left, y = (self.low[0] + self.high[0] - room) / 2, self.low[1] - 8
-        self.text((left, self.high[1] + 22), title, NORMAL, align="left", bold=True, gid="title")
+        self._paragraphs(left, self.high[1] + 7, room, titles, is_title=True)
         for key in keys:
             x = np.inf
             for colour, meaning in key:
@@ -154,14 +187,17 @@ class Sheet:
                 self.box((x + 5, y), (5, 4), colour, DIM, 1.5, linewidth=0.4)
                 self.text((x + 15, y), meaning, align="left")
                 x += width(meaning) + 30
-        for note in notes:
-            for line in textwrap.wrap(note, int(0.97 * len(note) * room / width(note))):
-                y -= _LINE
-                self.text((left, y), line, colour=DIM, align="left")
-        self._cover((left + room, y))
+        self._paragraphs(left, y, room, notes, is_title=False)
+        self._cover((left + room, self.low[1]))
         low, high = self.low - _MARGIN, self.high + _MARGIN
         self._figure.set_layout_engine("none")
         self._figure.set(size_inches=(high - low) / 72, facecolor=PAPER)
         self._ax.set(position=(0, 0, 1, 1), xlim=(low[0], high[0]), ylim=(low[1], high[1]), aspect="equal")
         self._ax.set_axis_off()
+        source = (
+            tex.captioned(table, titles, [*(meaning for _, meaning in keys[-1]), *notes])
+            if table
+            else self.tikz
+        )
+        vars(self._figure)["tex"] = tex.file(source)
         return self._figure

@@ -9,11 +9,12 @@ from samplecomp.classes import ConceptClass
 from samplecomp.classes.entries import Entries, entries_of, is_table
 from samplecomp.classes.words import find, keys, row_sizes, unpack
 from samplecomp.errors import LimitError, SampleCompError
+from samplecomp.plot import tex
 from samplecomp.plot.canvas import BLUE, INK, ORANGE
-from samplecomp.plot.graphs import RESTRICT, drawable
+from samplecomp.plot.graphs import size_of
 from samplecomp.plot.labels import PointNames, shortened
+from samplecomp.plot.positions import RESTRICT, drawable
 from samplecomp.plot.sheet import DIM, NORMAL, Sheet, tint, width
-from samplecomp.runtime.text import counted
 from samplecomp.schemes import Scheme, unlabeled_scheme
 from samplecomp.verifier import verify
 from samplecomp.verifier.maps import sets_of_map
@@ -47,7 +48,9 @@ def _entries(given: ConceptClass | Scheme, table: Any) -> tuple[Entries, str, st
     return entries, f"{'a valid' if result else 'an invalid'} table of size {result.size}", fault
 
 
-def scheme_table(given: ConceptClass | Scheme, table: Any = None) -> "Figure":
+def scheme_table(
+    given: ConceptClass | Scheme, table: Any = None, *, title: str | None = None, caption: str | None = None
+) -> "Figure":
     """Draw a whole scheme: a row for each kept set, with the hypothesis that it stands for.
 
     Parameters
@@ -56,6 +59,8 @@ def scheme_table(given: ConceptClass | Scheme, table: Any = None) -> "Figure":
         A class gets its `unlabeled_scheme`.
     table : optional
         Your own table or map for a class, in any form that `verify` takes. It is drawn whether valid or not.
+    title, caption : str, optional
+        Text in place of the picture's own title, and of the notes below it. An empty one leaves them out.
 
     Returns
     -------
@@ -82,7 +87,7 @@ def scheme_table(given: ConceptClass | Scheme, table: Any = None) -> "Figure":
         raise LimitError(
             f"this picture has room for {MOST_ENTRIES} kept sets, not for {len(kept):,}; {RESTRICT}"
         )
-    sheet, points, n = Sheet(), PointNames(C.points, 4), len(C.domain)
+    sheet, points, n = Sheet(title, caption), PointNames(C.points, 4), len(C.domain)
     sets, labels, places = unpack(kept, n), unpack(hypotheses, n), find(C.sorted_words, hypotheses)
     rows = np.argsort(keys(C.words))
     names = [shortened(C.name(int(rows[place])), 16) if place >= 0 else "" for place in places]
@@ -91,7 +96,8 @@ def scheme_table(given: ConceptClass | Scheme, table: Any = None) -> "Figure":
     left, right = max(map(width, [*texts, "kept set"])) + 12, max(map(width, names)) + 8
     across = left + step * n + right + _GAP
     height = ceil(len(kept) / max(1, round(sqrt(_ROW * len(kept) / across))))
-    for k, i in enumerate(np.argsort(row_sizes(kept), kind="stable").tolist()):
+    order = np.argsort(row_sizes(kept), kind="stable").tolist()
+    for k, i in enumerate(order):
         x, y = across * (k // height), -_ROW * (k % height + 1)
         if k % height == 0:
             sheet.text((x - 10, 0), "kept set", align="right", bold=True)
@@ -109,6 +115,15 @@ def scheme_table(given: ConceptClass | Scheme, table: Any = None) -> "Figure":
                 sheet.box(middle, (6.5, _ROW / 2 - 2), "none", INK, 2, zorder=4, gid=f"mark-{i}-{j}")
         sheet.text((x + step * n + 8, y), names[i], colour=DIM, align="left", gid=f"name-{i}")
     key = [(_CONCEPT, "a concept, with its name"), *[(_OTHER, "not in the class")] * bool((places < 0).any())]
-    notes = ["A sample compresses to a kept set inside it whose hypothesis fits it. Kept points are framed."]
-    title = f"{counted(len(C), 'concept')} on {counted(n, 'point')}: {verdict}"
-    return sheet.finish(title, notes + [note] * bool(note), key, points.needed_key)
+    notes = ["A sample compresses to a kept set inside it whose hypothesis fits it. Kept points are marked."]
+    header = ["kept set", *map(tex.text, points.short), "concept"]
+    cells = [
+        [tex.text(texts[i]), *tex.digits(labels[i], sets[i]), tex.text(names[i] or "none")] for i in order
+    ]
+    blocks = (
+        tex.tabular(f"r|{'c' * n}|l", [header], cells[k : k + height]) for k in range(0, len(cells), height)
+    )
+    notes += [note] * bool(note)
+    return sheet.finish(
+        f"{size_of(C)}: {verdict}", notes, key, points.needed_key, table="\\quad\n".join(blocks)
+    )
