@@ -53,6 +53,12 @@ def above_a_hyperplane(rng, X):
     return (scores > np.median(scores) + 1e-7 * np.pi).astype(int)
 
 
+def on_or_above_a_hyperplane(rng, X):
+    """The same for whole numbers, with small whole weights, so that many points lie on the boundary."""
+    scores = X @ np.append(rng.integers(-3, 4, X.shape[1] - 1), rng.integers(1, 4))
+    return (scores >= np.median(scores)).astype(int)
+
+
 def _against(name, cases, goal):
     """Each case is (shape, ours, floor). The goal is for the geometric mean."""
     pairs = []
@@ -84,14 +90,17 @@ def _pivot_cases(rng):
 def _degenerate_targets(rng):
     """The worst of the shapes for each kind of input. Each time is a geometric mean over four labelings."""
 
-    def seconds(family, X):
-        jobs = (partial(family.compress, X, above_a_hyperplane(rng, X)) for _ in range(4))
+    def seconds(family, X, labeling=above_a_hyperplane):
+        jobs = (partial(family.compress, X, labeling(rng, X)) for _ in range(4))
         return geometric_mean(best_time(job, 2) for job in jobs)
 
+    cases = [(name, make, above_a_hyperplane) for name, make in DEGENERATE.items()]
+    for name in "grid", "0/1 rows":
+        cases.append((f"{name} with many on the boundary", DEGENERATE[name], on_or_above_a_hyperplane))
     for kind in Halfspaces, Balls, PositiveHalfspaces:
         general = {(m, D): seconds(kind(D), rng.normal(size=(m, D))) for m, D in DEGENERATE_SHAPES}
-        for name, make in DEGENERATE.items():
-            times = {(m, D): seconds(kind(D), make(rng, m, D)) for m, D in general}
+        for name, make, labeling in cases:
+            times = {(m, D): seconds(kind(D), make(rng, m, D), labeling) for m, D in general}
             m, D = max(times, key=lambda shape: times[shape] / general[shape])
             title = f"{kind.__name__}, {name}, against general position, at its worst in {m:,} x {D}"
             yield Target(title, times[m, D], general[m, D], at_most=5)

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from samplecomp.families.lifting import Estimate, Lifting
-from samplecomp.families.ordering import in_order
+from samplecomp.families.ordering import distinct, in_order
 from samplecomp.families.points import Bits
 from samplecomp.families.vertex import FEW, Vertex
 from samplecomp.families.working import Basis, WorkingSet
@@ -42,32 +42,37 @@ class _Search:
         return self.basis
 
     def _narrow(self, basis: Basis) -> Indices:
-        """A better working set: the basis, the wrong rows, and about five times as many near ones."""
+        """A better working set: the basis, the wrong rows, and the ties or five times as many near rows."""
         vertex, rank = basis.vertex, min(5 * self.lifting.d + 8, self.size - 1)
         kept = self.working[basis.rows]
         estimate: Callable[[Floats], Estimate] = partial(vertex.estimate, bounded=False)
-        band = _band(vertex.estimate(self.X), rank)
-        if not band and vertex.approximation and not self.lifting.is_whole(self.X):
-            band = _band((estimate := vertex.approximation.corrected)(self.X), rank)
-        if not band:
-            return self.working
-        near = self._marked(vertex, lambda X, y: _suspects(estimate(X), band, y), kept)
+        band, ties = _band(vertex.estimate(self.X), rank)
+        if ties > rank and 2 * len(distinct(self.X)[0]) < len(self.X):
+            return self.working  # With so many repeats, it may well hold every point already.
+        if ties > max(rank, 4 * self.size**2 // self.m):  # All ties would not fit a working set.
+            if vertex.approximation and not self.lifting.is_whole(self.X):
+                band, ties = _band((estimate := vertex.approximation.corrected)(self.X), rank)
+            if ties > rank:
+                return self.working
+        near = self._marked(vertex, lambda X, y, others: _suspects(estimate(X), band, y) & others, kept)
         working = np.concatenate([kept, near[spread(len(near), 8 * self.size)]])
         self.X, self.basis = self.rows.take(working), Basis(list(range(len(kept))), vertex)
         return working
 
-    def _marked(self, vertex: Vertex, mark: Callable[[Floats, Bits], Bits], skipped: Indices) -> Indices:
-        found = vertex.scan(self.rows, mark, self.labels)
-        found[skipped] = False
-        return (found if self.among is None else found & self.among).nonzero()[0]
+    def _marked(
+        self, vertex: Vertex, mark: Callable[[Floats, Bits, Bits], Bits], skipped: Indices
+    ) -> Indices:
+        others = np.ones(len(self.rows), np.bool_) if self.among is None else self.among.copy()
+        others[skipped] = False
+        return vertex.scan(self.rows, mark, self.labels, others).nonzero()[0]
 
     def _scan(self, basis: Basis) -> Indices:
         """Some wrong rows, among others that doubles could not prove right."""
 
-        def mark(block: Floats, labels: Bits) -> Bits:
-            found = _suspects(estimate := vertex.estimate(block), estimate.error, labels)
+        def mark(block: Floats, labels: Bits, others: Bits) -> Bits:
+            found = _suspects(estimate := vertex.estimate(block), estimate.error, labels) & others
             is_few = np.count_nonzero(found) <= len(block) // FEW
-            return found if is_few else vertex.labels(block, estimate) ^ labels
+            return found if is_few else (vertex.labels(block, estimate) ^ labels) & others
 
         marked = self._marked(vertex := basis.vertex, mark, self.working)
         parts = -(-len(marked) // (8 * self.size))
@@ -79,10 +84,10 @@ class _Search:
         return marked[:0]
 
 
-def _band(estimate: Estimate, rank: int) -> float:
-    """The size of the score of this `rank`, or 0 if that may be a tie."""
-    band = np.partition(abs(estimate.values - estimate.level), rank)[rank]
-    return float(band) if band > np.max(estimate.error) else 0.0
+def _band(estimate: Estimate, rank: int) -> tuple[float, int]:
+    """The size of the score of this `rank`, but at least the error, and how many scores may be ties."""
+    sizes, error = abs(estimate.values - estimate.level), float(np.max(estimate.error))
+    return max(error, np.partition(sizes, rank)[rank]), len(sizes) - int(np.count_nonzero(sizes > error))
 
 
 def _suspects(estimate: Estimate, margin: Any, labels: Bits) -> Bits:
