@@ -11,11 +11,18 @@ THROUGH_THE_ORIGIN = Linear(lambda X: X, 0, dimension=2)
 WITHOUT_A_CONSTANT = Linear(lambda X: X[:, 1:], lambda X: X[:, 0], dimension=2)
 
 
+def dot(a, b):
+    return sum(x * y for x, y in zip(a, b, strict=True))
+
+
 def lift(family, point):
     """(g, f) of a point."""
     x = [Fraction(cell) for cell in point]
-    if isinstance(family, Balls | Halfspaces):
-        return -sum(cell * cell for cell in x + x[:1] * isinstance(family, Halfspaces)), [*x, 1]
+    if isinstance(family, Balls):
+        return -dot(x, x), [*x, 1]
+    if isinstance(family, Halfspaces):
+        a = range(1, len(x) + 1)
+        return -dot(a, a) * dot(x, x) - dot(a, x) ** 2, [*x, 1]
     if isinstance(family, PositiveHalfspaces):
         return x[-1], [*x[:-1], 1]
     if isinstance(family, Polynomials):
@@ -99,7 +106,7 @@ def member_labels(family, X, rng):
         if coefficients([f for _, f in chosen], f) is None:
             chosen.append((int(rng.integers(-2, 3)), f))
     w = coefficients(list(zip(*(f for _, f in chosen), strict=True)), [-g for g, _ in chosen])
-    return np.array([g + sum(a * b for a, b in zip(w, f, strict=True)) >= 0 for g, f in lifts])
+    return np.array([g + dot(w, f) >= 0 for g, f in lifts])
 
 
 def _on_a_line(t, rng, D):

@@ -38,7 +38,7 @@ class Approximation:
         self.slots = list(range(width)[free]) if isinstance(free, slice) else free.tolist()
         edges, radii, first = np.zeros((width, k + 1)), np.zeros(width), self.slots[0]
         edges[free, 1:] = self._inverse = inverse = np.linalg.inv(lifts[:, free])
-        edges[:, 0] = self._zero = frame.zero_member()
+        edges[:, 0] = self._zero = frame.rounded_zero_member()
         self._weights = weights = edges[:, 0]
         weights[free] = 0
         weights[free] = inverse.dot(-lifts.dot(weights))

@@ -44,7 +44,8 @@ def difference(X: Floats, origin: Floats | None) -> Digits:
     return {level: digit for level, digit in digits.items() if origin is None or digit.any()}
 
 
-def _carried(parts: Iterable[tuple[int, Floats]]) -> Digits:
+def carried(parts: Iterable[tuple[int, Floats]]) -> Digits:
+    """The digits of a sum, each of whose parts is a level and whole numbers below 2^53."""
     total: Digits = {}
     for level, values in parts:
         for above, digit in split(values).items():
@@ -60,7 +61,7 @@ def row_products(A: Digits, B: Digits) -> Digits:
         high = np.trunc(product * 2.0**-BITS)
         total[level] = total.get(level, 0) + (product - high * 2.0**BITS)
         total[level + 1] = total.get(level + 1, 0) + high
-    return _carried(total.items())
+    return carried(total.items())
 
 
 def whole_multiple(numbers: Iterable[Any]) -> Array:

@@ -2,17 +2,20 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
+from fractions import Fraction
+from functools import cached_property
 from operator import mul
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from samplecomp.errors import SampleCompError
-from samplecomp.families.exact import Digits, ExactRows, difference, row_products, split
+from samplecomp.families.exact import Digits, ExactRows, carried, difference, row_products, split
 from samplecomp.runtime.threads import slices
 from samplecomp.working_set.rows import Array, Floats
 
 TINY = 1e-300  # This is more than underflow can take from any sum here.
+_HUGE = 2**1023
 _EXACT_CELLS = 1 << 16  # The digits of so many cells stay in the cache.
 Parts = list[tuple[Sequence[int], Digits]]
 
@@ -48,7 +51,7 @@ class Lifting(ABC):
     def exact_lift(self, X: Floats, origin: Floats | None) -> ExactRows:
         """The lifts of X - origin."""
 
-    def zero_member(self, origin: list[Any]) -> list[Any]:
+    def zero_member(self, origin: list[Fraction]) -> list[Any]:
         """The w that the member with w = 0 has when points are measured from `origin`."""
         return [0] * (self.d - 1) + [origin[-1]]
 
@@ -93,18 +96,25 @@ class Affine(Lifting):
         return Estimate(values, -weights[-1], sum(radii[:-1].tolist()) * reach + radii[-1])
 
 
-class Paraboloid(Lifting):
-    """g is -|x|^2, less x_1^2 once more if it is `stretched`. f is x and 1."""
+class Squares(Lifting):
+    """g is -|x|^2, and f is x and 1."""
 
-    def __init__(self, width: int, stretched: bool = False) -> None:
-        self.d, self._stretched = width + 1, stretched
-        self._factors = np.r_[1 + stretched, np.ones(width - 1)]
+    _scale = 1  # -g is at least so many times |x|^2.
+
+    def __init__(self, width: int) -> None:
+        self.d = width + 1
 
     def _squares(self, X: Floats) -> Floats:
-        if self.d <= 5:  # einsum is slow on short rows.
-            return np.square(X) @ self._factors  # type: ignore[no-any-return]
-        squares: Floats = np.einsum("ij,ij->i", X, X)
-        return squares + np.square(X[:, 0]) if self._stretched else squares
+        """-g. On short rows einsum is the slower way."""
+        squares: Floats = np.square(X) @ np.ones(self.d - 1) if self.d <= 5 else np.einsum("ij,ij->i", X, X)
+        return squares
+
+    def _exact_squares(self, digits: Digits) -> Digits:
+        return row_products(digits, digits)
+
+    def _slopes(self, x: list[Fraction]) -> list[Fraction]:
+        """Half the gradient of -g."""
+        return x
 
     def lift(self, X: Floats) -> Floats:
         lifts = np.empty((self.d + 1, len(X)))
@@ -113,15 +123,12 @@ class Paraboloid(Lifting):
 
     def exact_lift(self, X: Floats, origin: Floats | None) -> ExactRows:
         digits = difference(X, origin)
-        scaled = (
-            {level: digit * self._factors for level, digit in digits.items()} if self._stretched else digits
-        )
-        squares = {level: -digit for level, digit in row_products(digits, scaled).items()}
-        return self._with_constant([([0], squares), (range(1, self.d), digits)], len(X))
+        g = {level: -digit for level, digit in self._exact_squares(digits).items()}
+        return self._with_constant([([0], g), (range(1, self.d), digits)], len(X))
 
-    def zero_member(self, origin: list[Any]) -> list[Any]:
-        scaled = [origin[0] * (1 + self._stretched), *origin[1:]]
-        return [*(-2 * x for x in scaled), -sum(map(mul, origin, scaled))]
+    def zero_member(self, origin: list[Fraction]) -> list[Any]:
+        slopes = self._slopes(origin)
+        return [*(-2 * slope for slope in slopes), -sum(map(mul, origin, slopes))]
 
     def estimate(self, X: Floats, weights: Floats, radii: Floats, by_row: bool | None) -> Estimate:
         squares = self._squares(X)
@@ -129,10 +136,39 @@ class Paraboloid(Lifting):
             error = radii[0] * squares + abs(X) @ radii[1:-1]
         else:
             top = squares.max(initial=0) + TINY
-            error = radii[0] * top + sum(radii[1:-1].tolist()) * top**0.5
+            error = radii[0] * top + sum(radii[1:-1].tolist()) * (top / self._scale) ** 0.5
         squares *= -weights[0]
         squares += X @ weights[1:-1]
         return Estimate(squares, -weights[-1], error + radii[-1])
+
+
+class StretchedSquares(Squares):
+    """g is -|a|^2 |x|^2 - (a . x)^2 for a = (1, 2, 3, ...), and f is x and 1.
+
+    The first term alone is affine on 0/1 rows and on rows of unit length, so that one member would tie them
+    all. It is never the smaller term, which keeps the relative error of g within `rounding`.
+    """
+
+    def __init__(self, width: int) -> None:
+        super().__init__(width)
+        self._a = np.arange(1.0, width + 1)
+        self._scale = int(self._a @ self._a)
+
+    def _squares(self, X: Floats) -> Floats:
+        squares, along = super()._squares(X), X @ self._a
+        squares *= self._scale
+        along *= along
+        squares += along
+        return squares
+
+    def _exact_squares(self, digits: Digits) -> Digits:
+        along = carried((level, digit @ self._a[:, None]) for level, digit in digits.items())
+        scaled = [(level, digit * self._scale) for level, digit in row_products(digits, digits).items()]
+        return carried([*carried(scaled).items(), *row_products(along, along).items()])
+
+    def _slopes(self, x: list[Fraction]) -> list[Fraction]:
+        along = sum(i * cell for i, cell in enumerate(x, 1))
+        return [self._scale * cell + i * along for i, cell in enumerate(x, 1)]
 
 
 class Powers(Lifting):
@@ -245,8 +281,12 @@ class Frame:
             self.exact_lift(X[part]) for part in slices(len(X), _EXACT_CELLS // max(results, self.lifting.d))
         )
 
-    def zero_member(self, kind: Callable[[float], Any] = float) -> list[Any]:
-        """(1, w) for the member whose own w is 0, in numbers of one `kind`. The anchors fix w to this."""
+    @cached_property
+    def zero_member(self) -> list[Any]:
+        """(1, w) for the member whose own w is 0, exactly. The anchors fix w to this."""
         if self.origin is None:
             return [1] + [0] * self.lifting.d
-        return [1, *self.lifting.zero_member(list(map(kind, self.origin.tolist())))]
+        return [1, *self.lifting.zero_member(list(map(Fraction, self.origin.tolist())))]
+
+    def rounded_zero_member(self) -> list[float]:
+        return [float(entry) if -_HUGE < entry < _HUGE else np.nan for entry in self.zero_member]

@@ -10,7 +10,7 @@ import numpy as np
 
 from samplecomp.errors import SampleCompError
 from samplecomp.families.base import Family, NamedFamily, Rule
-from samplecomp.families.lifting import Affine, Given, Lifting, Paraboloid, Powers
+from samplecomp.families.lifting import Affine, Given, Lifting, Powers, Squares, StretchedSquares
 from samplecomp.families.ordering import in_order
 from samplecomp.families.points import Bits, DependentPointsError, Points
 from samplecomp.families.solving import labeled_support, support
@@ -122,7 +122,7 @@ class Balls(_Shapes):
 
     def __init__(self, D: int) -> None:
         D = whole("D", D, 1, limit=MOST_FEATURES)
-        super().__init__(D, D, Paraboloid(D))
+        super().__init__(D, D, Squares(D))
 
 
 class Halfspaces(_Shapes):
@@ -132,8 +132,8 @@ class Halfspaces(_Shapes):
     shape fits any sample that a halfspace fits. So the rebuilt region is such an ellipsoid, which is the
     flatter the more points lie near the boundary, and `restrict` gives the ellipsoids' table.
 
-    Here g(x) = -|x|^2 - x_1^2, and f(x) = (x, 1). Balls would serve too, but rows of unit length all lie on
-    one.
+    Here g(x) = -|a|^2 |x|^2 - (a . x)^2 for a = (1, ..., D), and f(x) = (x, 1). Balls would serve too, but
+    are slower on 0/1 rows and on rows of unit length, which all lie on one sphere.
 
     Parameters
     ----------
@@ -155,7 +155,7 @@ class Halfspaces(_Shapes):
 
     def __init__(self, D: int) -> None:
         D = whole("D", D, 1, limit=MOST_FEATURES)
-        super().__init__(D, D, Paraboloid(D, stretched=True))
+        super().__init__(D, D, StretchedSquares(D))
 
 
 class Polynomials(_Shapes):

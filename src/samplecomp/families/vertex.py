@@ -12,7 +12,6 @@ A sign is taken from doubles only where a bound on their error proves it, and el
 """
 
 from collections.abc import Callable, Iterable
-from fractions import Fraction
 from functools import cached_property
 from math import gcd, lcm
 
@@ -50,7 +49,7 @@ class ExactVertex:
         edges = np.diag(np.full(len(units), denominator, object))
         edges[:, self.slots] = table.T
         edges *= lcm(*units) // units
-        zero = whole_multiple(frame.zero_member(Fraction))
+        zero = whole_multiple(frame.zero_member)
         fixed = [i for i in range(len(units)) if i not in solved]
         edges[0] = (zero * units)[fixed] @ edges[fixed]
         self.edges = edges // np.array([[gcd(*edge)] for edge in edges], object)

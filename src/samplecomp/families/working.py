@@ -68,7 +68,7 @@ class WorkingSet:
 
     def _lifts(self) -> Coordinates:
         frame = Frame(self.lifting, self.X[:: len(self.X) // 32 + 1])
-        heights = None if frame.origin is None else np.negative(frame.zero_member()[1:])
+        heights = None if frame.origin is None else np.negative(frame.rounded_zero_member()[1:])
         return self._balanced(frame.lift(self.X), heights)
 
     def _balanced(self, lifts: Floats, heights: Floats | None, unit: float = 0) -> Coordinates:
