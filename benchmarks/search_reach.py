@@ -39,7 +39,7 @@ def reach(d, above, labeled, stable, seconds):
     return "20"
 
 
-def main(seconds=30):
+def main(seconds=10):
     sc.find_scheme(sc.catalog.random_maximal(7, 2), 3)  # This loads the compiled code.
     print("| question | d = 2 | d = 3 | d = 4 |\n| --- | --- | --- | --- |")
     for name, question in QUESTIONS.items():

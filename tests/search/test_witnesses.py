@@ -28,3 +28,17 @@ def test_chen_cheng_and_tangs_class_has_size_4():
     C = sc.read_class(WITNESSES / "chen-cheng-tang.txt")
     result = sc.verify(C, sc.read_map(WITNESSES / "chen-cheng-tang.map", C), size=4)
     assert (C, bool(result), result.sampled) == (sc.catalog.chen_cheng_tang(), True, False)
+
+
+@pytest.mark.parametrize(("n", "corners"), [(8, 3), (9, 3), (10, 2), (11, 2)])
+def test_the_classes_with_few_corners(n, corners, capsys):
+    check(WITNESSES / f"corners-{n}.txt")
+    assert f"on {n} points: VC dimension 3, maximum, {corners} corners" in capsys.readouterr().out
+
+
+def test_the_checker_tells_the_kinds_apart(tmp_path, capsys):
+    for text in "000 001 011", "00 11", "00 01 11":
+        (tmp_path / "class").write_text(text)
+        check(tmp_path / "class")
+    kinds = [line.split(", ", 1)[1] for line in capsys.readouterr().out.splitlines()]
+    assert kinds == ["ample, 2 corners", "not ample, 2 corners", "maximum, 2 corners"]
