@@ -94,7 +94,7 @@ class Approximation:
 
     def heights(self) -> Floats:
         """What each anchor scores at the corrected vertex."""
-        return (self._weights - self._zero + self.correction.weights)[1:]  # type: ignore[no-any-return]
+        return (self._weights - self._zero + self.correction.weights)[1:]
 
     def edge_signs(self, x: Floats) -> Floats | None:
         """The sign of the change in x's score along each edge, if no anchor is left and no sign is open."""
