@@ -1,5 +1,7 @@
 """The `samplecomp` command. Each module here is one command: parse, call the library, print."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -76,6 +78,9 @@ def _application(arguments: Sequence[str]) -> typer.Typer:
 
 def main(arguments: Sequence[str] | None = None) -> None:
     """Run one command and exit with its status."""
+    if arguments is None:  # The collector would spend much of a short run on the objects of imports.
+        gc.set_threshold(100_000)
+        atexit.register(gc.freeze)
     arguments = sys.argv[1:] if arguments is None else list(arguments)
     if isinstance(sys.stdout, io.TextIOWrapper):  # a name that the locale cannot spell is escaped
         sys.stdout.reconfigure(errors="backslashreplace")

@@ -163,7 +163,10 @@ class Cells:
             from sklearn.utils import _safe_indexing
 
             part = replace(part, source=_safe_indexing(self.source, rows))
-        part = part if self.matrix is None else replace(part, matrix=self.matrix[rows])
+        if (matrix := self.matrix) is not None:
+            part = replace(
+                part, matrix=matrix._part(rows) if isinstance(matrix, PackedBits) else matrix[rows]
+            )
         part.memo.update({j: cells.take(rows) for j, cells in self.memo.items() if isinstance(j, int)})
         return part
 

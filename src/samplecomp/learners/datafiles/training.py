@@ -22,7 +22,6 @@ from samplecomp.learners.decoder import learner_named
 from samplecomp.learners.fitted import FittedModel
 from samplecomp.learners.labels import encode_labels, read_labels, read_numbers
 from samplecomp.learners.regions.decoders import Region
-from samplecomp.learners.report import page_of
 from samplecomp.learners.rules.decoders import RuleDecoder
 from samplecomp.learners.rules.weighted import MOST_CLASSES
 from samplecomp.learners.storage import ModelFile, Record
@@ -219,6 +218,8 @@ class Training:
 
     def page(self, saved: ModelFile, command: str) -> str:
         """The auditor's report."""
+        from samplecomp.learners.report import page_of
+
         model, delta = saved.model, saved.certificate.delta
         trusted = [*assumptions(model), *unoffered(model, self.others, delta)]
         targets = np.zeros(len(self.X)) if self.y is None else self.y

@@ -31,6 +31,7 @@ from samplecomp.learners.theorems import NoTheorem, Theorem
 from samplecomp.runtime.text import printable
 from samplecomp.tables.cells import Cells, as_cells
 from samplecomp.tables.options import DataOptions
+from samplecomp.tables.packed import PackedBits
 from samplecomp.tables.schema import Schema
 from samplecomp.tables.table import Table
 
@@ -104,7 +105,7 @@ class FittedEstimator(Decoder):
             return Table(
                 Cells((X.shape[0], 1), None, np.zeros((X.shape[0], 1)), source=X), Schema(1, learnt=False)
             )
-        X = X.tocsr() if hasattr(X, "tocsr") else X
+        X = X.tocsr() if hasattr(X, "tocsr") else X[:] if isinstance(X, PackedBits) else X
         cells = replace(as_cells(X), source=X)
         kinds = [getattr(getattr(column, "dtype", None), "kind", "O") for column in cells.columns]
         texts = [

@@ -55,7 +55,10 @@ def _telling_columns(table: Table, rows: Array, codes: Array, count: int) -> lis
     matrix = table.matrix.tocsc() if is_sparse(table.matrix) else table.matrix
     for part in slices(table.shape[1], _MOST_CELLS // len(table) // 8 * 8 + 8):
         block = matrix[:, part][rows]
-        block = np.nan_to_num(np.asarray(block.toarray() if is_sparse(block) else block, np.float32))
+        block = np.asarray(block.toarray() if is_sparse(block) else block)
+        block = (
+            np.nan_to_num(block.astype(np.float32)) if block.dtype.kind == "f" else block.astype(np.float32)
+        )
         block -= block.mean(axis=0)
         scores.append(
             (np.square(members @ block) / sizes).sum(axis=0) / (np.square(block).sum(axis=0) + 1e-30)

@@ -115,7 +115,7 @@ class StumpSearch(Cuts):
             yield TextScanner([self._table.words(column) for column in columns], self._labels)
         elif isinstance(cells, PackedBits):
             self._packed[:] = True
-            yield PackedScanner(cells, columns, self._labels)
+            yield PackedScanner(cells._compact(), columns, self._labels)
         elif is_sparse(cells):
             yield self._prepare_sparse(cells)
         else:
