@@ -280,3 +280,12 @@ except sc.MissingExtraError as error:
     print(error)
 """
     assert ".[scenario]" in subprocess.check_output([sys.executable, "-c", script], text=True)
+
+
+@pytest.mark.parametrize("unit", [1e-12, 1e12])
+@pytest.mark.parametrize("penalty", [None, 0.05])
+def test_the_unit_of_the_cost_changes_nothing(unit, penalty):
+    band = FORMS["one constraint, not in a list"][0]
+    plain, scaled = (solve(cp.Minimize(u * t), band, S, penalty=penalty and u * penalty) for u in (1, unit))
+    assert scaled.value / unit == pytest.approx(plain.value)
+    assert scaled.certificate() == plain.certificate()

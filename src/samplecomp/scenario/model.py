@@ -100,6 +100,15 @@ def _row_axis(two: Any, three: Any) -> int | None:
     return changes[0][0] if [change[1:] for change in changes] == [(2, 3)] else None
 
 
+def _unit_of(objective: Any) -> float:
+    """The size of the objective's largest coefficient, if that is so far from 1 as to mislead the solver."""
+    with suppress(ValueError, cp.SolverError, cp.error.ParameterError):  # a solve will name the cause
+        data = cp.Problem(objective).get_problem_data(cp.CLARABEL, ignore_dpp=True)[0]
+        size = max(abs(data["c"]).max(), abs(data["P"]).max() if "P" in data else 0)
+        return float(size) if 0 < size < 1e-3 or 1e6 < size < inf else 1.0
+    return 1.0
+
+
 class Model:
     """A `Program` whose solution is a dict from variables to values."""
 
@@ -125,7 +134,7 @@ class Model:
         copies = Scenarios(held).take(np.full(3, place))
         two, three = self._of(copies[:2]), self._of(copies)
         problem = self._problem(objective, two)
-        self.unknowns = problem.variables()
+        self.unknowns, self._unit = problem.variables(), _unit_of(objective)
         self.ids = {variable.id for variable in self.unknowns}
         if {v.id for c in three for v in c.variables()} != {v.id for c in two for v in c.variables()}:
             raise SampleCompError(
@@ -214,13 +223,13 @@ class Model:
         return np.concatenate([self._measured(self._groups(part), len(part)) for part in parts])
 
     def _penalised(self, groups: list[Any], n: int, price: float) -> tuple[Any, list[Any]]:
-        """The objective and the constraints, with each row's largest violation paid for."""
+        """The cost and the constraints, with each row's largest violation paid for."""
         paid, relaxed = cp.Variable(n, nonneg=True), []
         for rows, constraints, expressions, axes in groups:
             for i, excess in enumerate(expressions[: len(constraints)]):
                 shape = [n if axes and j == axes[i] else 1 for j in range(excess.ndim)]
                 relaxed.append(excess <= (cp.reshape(paid, shape, order="C") if axes else paid[rows.start]))
-        return cp.Minimize(self._cost + price * cp.sum(paid)), relaxed
+        return self._cost + price * cp.sum(paid), relaxed
 
     @property
     def _cost(self) -> Any:
@@ -244,9 +253,10 @@ class Model:
 
     def solve(self, block: Any, weight: float = 1.0) -> Answer | None:
         groups = self._groups(block)
-        objective, constraints = cp.Minimize(self._cost), [each for group in groups for each in group[1]]
+        cost, constraints = self._cost, [each for group in groups for each in group[1]]
         if self.penalty is not None and len(block):
-            objective, constraints = self._penalised(groups, len(block), self.penalty * weight)
+            cost, constraints = self._penalised(groups, len(block), self.penalty * weight)
+        objective = cp.Minimize(cost if self._unit == 1 else cost / self._unit)
         problem = self._problem(objective, constraints)
         value = float(problem.value) if (status := self._status(problem)) == cp.OPTIMAL else -inf
         for radius in _BOXES if status == cp.UNBOUNDED else ():
