@@ -54,9 +54,10 @@ const pointButtons = points.map((point, j) => {
 const rows = concepts.map((concept) => {
   const row = tableRow(body, {}, "");
   row.cells.forEach((cell, j) => (cell.textContent = has(concept.labels, j)));
-  return { ...row, button: add(row.first, "button", { title: concept.name }, concept.name) };
+  return { ...row, button: add(row.first, "button", {}, concept.name) };
 });
-byId("table").style.setProperty("--set-width", `${2.8 * graph.half[0]}px`);
+byId("table").style.setProperty("--set-width", `${0.19 * graph.half[0]}em`);
+mark(byId("table"), { wide: points.length > 10 });
 
 // The graph.
 
