@@ -49,6 +49,7 @@ def test_all_pictures_of_a_class_have_one_layout():
         pd.DataFrame({"Y": [0, 0, 2], "X": [0, 1, 1]}),
         pd.DataFrame(PLACES[::-1], ["both", "one", "none"]),
         pd.DataFrame({"x": [1, 1, 0], "y": [2, 0, 0], "bits": [11, 1, 0]}),
+        pd.DataFrame({"remark": "", "concept": ["11", "01", "00"], "x": [1, 1, 0], "y": [2, 0, 0]}),
     ],
 )
 def test_the_forms_of_positions(positions):
@@ -74,6 +75,8 @@ def test_each_graph_takes_positions(draw):
         ([[0, 0], [1, 0], [np.nan, 0]], "finite numbers"),
         ([[0, 0], [1, 0], [1e9, 0]], "too close"),
         (pd.DataFrame(PLACES, ["one", "one", "both"]), "'one' twice"),
+        (pd.DataFrame(PLACES, columns=["concept", "x"]), "the columns concept, x and y"),
+        (pd.DataFrame([[0, 0], [1, None], [1, 2]]), "lacks a number in row 2"),
         (pd.DataFrame(np.eye(4)), "the columns concept, x and y"),
     ],
 )

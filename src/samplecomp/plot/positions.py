@@ -41,24 +41,29 @@ def longest_name(C: ConceptClass) -> int:
 
 
 def _of_frame(frame: Any) -> Any:
-    """The rows of a data frame, under their concepts if a third column or the index has those."""
+    """The rows of a data frame, under their concepts if another column or the index has those."""
     headers = [str(name).strip().lower() for name in frame.columns]
-    if len(headers) not in (2, 3):
+    if headers.count("x") == headers.count("y") == 1:
+        axes = [headers.index("x"), headers.index("y")]
+    elif len(headers) in (2, 3) and "concept" not in headers[-2:] and not {"x", "y"} & set(headers):
+        axes = [len(headers) - 2, len(headers) - 1]
+    else:
         raise SampleCompError(
             f"`positions` must have the columns concept, x and y, not {listed(frame.columns)}"
         )
-    named = headers.count("x") == headers.count("y") == 1
-    places = frame.iloc[:, [headers.index(axis) for axis in "xy"] if named else [-2, -1]]
-    if len(headers) == 3:
-        concepts = frame.drop(columns=places.columns).iloc[:, 0].tolist()
-    else:
-        concepts = frame.index.tolist()
-        if concepts == list(range(len(frame))):
-            return places.to_numpy()
+    places, others = frame.iloc[:, axes], [j for j in range(len(headers)) if j not in axes]
+    if (gaps := places.isna().any(axis=1)).any():
+        raise SampleCompError(f"`positions` lacks a number in row {gaps.argmax() + 1}")
+    concepts = frame.index.tolist()
+    if others:  # Whole numbers in a column are bits or names. Only an index holds numbers of rows.
+        concepts = list(
+            map(str, frame.iloc[:, headers.index("concept") if "concept" in headers else others[0]])
+        )
+    elif concepts == list(range(len(frame))):
+        return places.to_numpy()
     if twice := [concept for concept, count in Counter(concepts).items() if count > 1]:
         raise SampleCompError(f"`positions` has {twice[0]!r} twice")
-    # A file's whole numbers are bits or names, and only an index holds numbers of rows.
-    return dict(zip(map(str, concepts) if len(headers) == 3 else concepts, places.to_numpy(), strict=True))
+    return dict(zip(concepts, places.to_numpy(), strict=True))
 
 
 def _in_order(C: ConceptClass, positions: Mapping[Any, Any]) -> list[Any]:
