@@ -230,13 +230,23 @@ def test_points_with_equal_features_stay_apart():
         (lambda X: X * np.nan, 0, "finite real"),
         (lambda X: X * 1j, 0, "finite real"),
         (lambda X: X, lambda X: X, "`offset` gave the shape"),
-        (lambda X: X[:, : len(X) // 3], 0, "columns"),
+        (lambda X: X[:, : 1 + int(X.max() > 5)], 0, "columns"),
+        (lambda X: X - X.mean(axis=0), 0, "one point two values"),
+        (lambda X: X, lambda X: X[:, 0] / X.max(), "one point two values"),
         ([lambda X: X], 0, "one number for each point"),
     ],
 )
 def test_bad_features(features, offset, message):
     with pytest.raises(sc.SampleCompError, match=message):
         Linear(features, offset).compress(np.arange(12.0).reshape(6, 2), [0, 0, 0, 1, 1, 1])
+
+
+def test_features_from_a_matrix_product_are_the_same_in_every_block():
+    rng = np.random.default_rng(0)
+    for _ in range(3):
+        A, X = rng.normal(size=(12, 12)), rng.integers(0, 5, (3001, 12))
+        scores = X @ rng.integers(1, 3, 12)
+        comes_back(Linear(lambda X, A=A: np.c_[X @ A, np.ones(len(X))]), X, scores >= np.median(scores))
 
 
 def test_features_cannot_change_the_points():

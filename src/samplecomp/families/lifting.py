@@ -15,6 +15,8 @@ from samplecomp.runtime.threads import slices
 from samplecomp.working_set.rows import Array, Floats
 
 TINY = 1e-300  # This is more than underflow can take from any sum here.
+_ROWS_A_CALL = 1536  # This is a multiple of the numbers of rows that BLAS works on at once.
+_NOT_REAL = "`features` and `offset` must give finite real numbers for every point"
 _HUGE = 2**1023
 _EXACT_CELLS = 1 << 16  # The digits of so many cells stay in the cache.
 Parts = list[tuple[Sequence[int], Digits]]
@@ -193,7 +195,10 @@ class Powers(Lifting):
 
 
 class Given(Lifting):
-    """The user's own functions, whose doubles count as exact. If `flat`, they take one vector of points."""
+    """The user's own functions, whose doubles count as exact. If `flat`, they take one vector of points.
+
+    They always get arrays of one shape, because BLAS rounds a row's products differently in other shapes.
+    """
 
     movable = False
 
@@ -205,41 +210,34 @@ class Given(Lifting):
     def is_whole(self, X: Floats) -> bool:
         return super().is_whole(self.lift(X))
 
-    def features(self, X: Floats) -> Floats:
-        """f, with a row for each row of X."""
-        values = _reals("features", self._features(self._shown(X)))
-        if values.ndim not in (1, 2) or len(values) != len(X):
-            raise SampleCompError(
-                f"for {len(X):,} points, `features` gave the shape {values.shape}, not (m, d)"
-            )
-        return values[:, None] if values.ndim == 1 else values
-
-    def _shown(self, X: Floats) -> Floats:
-        shown = X[:, 0] if self._flat else X.view()
+    def values(self, X: Floats) -> tuple[Floats, Floats]:
+        """g, and f with a row for each point, on the rows of X repeated to make a full call."""
+        n = _ROWS_A_CALL
+        full = np.ascontiguousarray(X) if len(X) == n else X.take(np.arange(n) % len(X), axis=0)
+        shown = full[:, 0] if self._flat else full.view()
         shown.flags.writeable = False
-        return shown
+        g, f = np.asarray(self._offset(shown)), np.asarray(self._features(shown))
+        if f.ndim not in (1, 2) or len(f) != n:
+            raise SampleCompError(f"for m = {n} points, `features` gave the shape {f.shape}, not (m, d)")
+        if g.shape not in ((), (n,), (n, 1)):
+            raise SampleCompError(f"for m = {n} points, `offset` gave the shape {g.shape}, not (m,)")
+        if not {g.dtype.kind, f.dtype.kind} <= set("biuf"):
+            raise SampleCompError(_NOT_REAL)
+        return g.ravel(), f.reshape(n, -1)
 
     def lift(self, X: Floats) -> Floats:
         lifts = np.empty((self.d + 1, len(X)))
-        if not len(X):
-            return lifts
-        features, offsets = self.features(X), _reals("offset", self._offset(self._shown(X)))
-        if features.shape[1] != self.d:
-            raise SampleCompError(f"`features` gave {features.shape[1]} columns, and the family has {self.d}")
-        if offsets.shape not in ((), (len(X),), (len(X), 1)):
-            raise SampleCompError(f"for {len(X):,} points, `offset` gave the shape {offsets.shape}, not (m,)")
-        lifts[0], lifts[1:] = offsets.ravel(), features.T
+        for part in slices(len(X), _ROWS_A_CALL):
+            (g, f), n = self.values(X[part]), part.stop - part.start
+            if f.shape[1] != self.d:
+                raise SampleCompError(f"`features` gave {f.shape[1]} columns, and the family has {self.d}")
+            lifts[0, part], lifts[1:, part] = g[:n], f[:n].T
+        if not np.isfinite(lifts).all():
+            raise SampleCompError(_NOT_REAL)
         return lifts
 
     def exact_lift(self, X: Floats, origin: Floats | None) -> ExactRows:
         return ExactRows([(range(self.d + 1), split(self.lift(X).T))], len(X), self.d + 1)
-
-
-def _reals(name: str, values: Any) -> Floats:
-    array: Floats = np.asarray(values)
-    if array.dtype.kind not in "biuf" or not np.isfinite(array).all():
-        raise SampleCompError(f"`{name}` must give finite real numbers for every point")
-    return array
 
 
 def _is_far(X: Floats) -> bool:

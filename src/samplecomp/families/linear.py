@@ -16,6 +16,7 @@ from samplecomp.families.points import Bits, DependentPointsError, Points
 from samplecomp.families.solving import labeled_support, support
 from samplecomp.families.vertex import Vertex
 from samplecomp.runtime.arguments import real, refusal, whole
+from samplecomp.working_set import spread
 from samplecomp.working_set.rows import Floats, Indices
 
 MOST_FEATURES = 1000
@@ -38,7 +39,7 @@ class LinearFamily(Family):
         return support(self._lifting_on(points), points.rows, labels, among)
 
     def _labeled_support(self, points: Points, labels: Bits) -> Indices:
-        return labeled_support(self._lifting_on(points), points.rows, labels)
+        return labeled_support(self._lifting_on(points), points.rows, labels, self._support(points, labels))
 
     def _rule(self, kept: Points, labels: Bits | None = None) -> Rule:
         if not len(kept):
@@ -200,8 +201,9 @@ def _constant(value: float, X: Floats) -> float:
 class Linear(LinearFamily):
     """Your own linear family: the label of x is 1 where ``offset(x) + w @ features(x) >= 0``.
 
-    The functions get blocks of points as doubles, shaped as X is, and may be called from several threads. The
-    doubles that they give count as exact. So a point's values must not depend on the rest of its block.
+    The functions get blocks of points as doubles, shaped as X is and filled up with repeats, and may be
+    called from several threads. The doubles that they give count as exact. So a point's values must not
+    depend on the rest of its block.
 
     Parameters
     ----------
@@ -264,10 +266,20 @@ class Linear(LinearFamily):
     def _lifting_on(self, points: Points) -> Lifting:
         lifting = Given(self._features, self._offset, points.flat)
         if self._d is None:
-            d = lifting.features(points.rows.take(slice(3))).shape[1]
+            d = lifting.values(points.rows.take(slice(1)))[1].shape[1]
             self._d = whole("the number of features", d, 1, limit=MOST_FEATURES)
         lifting.d = self._d
         return lifting
 
     def _dimension_on(self, points: Points) -> int:
         return self._lifting_on(points).d
+
+    def _support(self, points: Points, labels: Bits, among: Bits | None = None) -> Indices:
+        lifting, X = self._lifting_on(points), points.rows.take(spread(len(points), 64))
+        halves = [lifting.lift(half) for half in np.array_split(X, 2)]
+        if not np.array_equal(lifting.lift(X), np.concatenate(halves, axis=1)):
+            raise SampleCompError(
+                "`features` or `offset` gave one point two values; they must not be random, nor depend on "
+                "the other points, as centring does"
+            )
+        return super()._support(points, labels, among)

@@ -104,8 +104,8 @@ def support(lifting: Lifting, rows: Rows, labels: Bits, among: Bits | None) -> I
         return _Search(lifting, rows, labels, among).run()
 
 
-def labeled_support(lifting: Lifting, rows: Rows, labels: Bits) -> Indices:
-    """As many rows as the sample's rank, whose vertex is right on all other rows.
+def labeled_support(lifting: Lifting, rows: Rows, labels: Bits, kept: Indices) -> Indices:
+    """The `kept` rows, filled up to the sample's rank so that their vertex is right on all other rows.
 
     While an anchor is left, the vertex moves along its edge until it meets a row, which takes its place. That
     row is the one at whose own vertex no other row has changed its label.
@@ -115,7 +115,6 @@ def labeled_support(lifting: Lifting, rows: Rows, labels: Bits) -> Indices:
         order = in_order(X := rows.take(chosen))
         return Vertex(lifting, X[order], labels[chosen[order]])
 
-    kept = support(lifting, rows, labels, None)
     with np.errstate(all="ignore"):
         while len(kept) < lifting.d:
             leaves = vertex_of(kept).independent
