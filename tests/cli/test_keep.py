@@ -85,6 +85,7 @@ def test_the_last_of_the_columns_is_up(cli):
         ("a,b,y\n1,,0\n2,3,1\n", [], "line 2: column 'b' has no value"),
         ("a,b,y\n1,u,0\n2,v,1\n", [], "column 'b' holds 'u'"),
         ("a,y\n1,u\n2,v\n3,w\n", [], "must have two classes"),
+        ("y,a\n0,0.5\n1,1.5\n1,2.5\n", [], "pass --target"),
         ("a,y\n1,u\n2,v\n", ["--inside", "w"], "--inside must be one of the classes"),
         ("a,y\n1,0\n2,1\n", ["--family", "disks"], "--family must be one of"),
         ("a,y\n1,0\n2,1\n", ["--family", "polynomials:2"], "takes points of 2 columns, not 1"),

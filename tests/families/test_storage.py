@@ -2,6 +2,8 @@ import json
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
+import pyarrow as pa
 import pytest
 
 import samplecomp as sc
@@ -36,6 +38,16 @@ def test_every_bit_survives_the_file(kind, tmp_path):
             loaded = load_kept(tmp_path / "kept.json")
             assert loaded.family == family
             assert loaded.kept.tolist() == kept.tolist()
+
+
+def test_a_data_frame_goes_by_the_files_names(tmp_path):
+    save_kept(load_kept(STORED / "coverage.json"), tmp_path / "copy.json")
+    predictor, X = load_kept(tmp_path / "copy.json"), pd.DataFrame({"north_km": [17, 8], "east_km": [8, 17]})
+    assert predictor.predict(X.assign(note="a")).tolist() == [0, 1]
+    assert predictor.predict(pa.table(X)).tolist() == [0, 1]
+    assert predictor.predict(X.to_numpy()).tolist() == [1, 0]
+    with pytest.raises(sc.SampleCompError, match="lacks the columns 'east_km'"):
+        predictor.predict(X.rename(columns={"east_km": "east"}))
 
 
 def test_what_no_file_holds(tmp_path):

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from samplecomp import bounds
 from samplecomp.classes import ConceptClass, sauer_bound
 from samplecomp.errors import LimitError, SampleCompError
-from samplecomp.families.points import Bits, DependentPointsError, Points, label_bits
+from samplecomp.families.points import Bits, DependentPointsError, Points, by_name, label_bits
 from samplecomp.runtime.arguments import boolean, probability
 from samplecomp.runtime.progress import task
 from samplecomp.runtime.text import counted
@@ -35,6 +35,8 @@ class Predictor:
         The points that it was built from. It has seen no others.
     labels : ndarray or None
         Their labels, in the labeled scheme.
+    columns : tuple of str, or None
+        The names of the coordinates, if it comes from a file that has them.
 
     References
     ----------
@@ -47,6 +49,8 @@ class Predictor:
     <Predictor of Intervals(1), from 2 kept points>
     """
 
+    columns: tuple[str, ...] | None = None
+
     def __init__(self, family: "Family", kept: Array, labels: Bits | None, rule: Rule) -> None:
         self.family, self.kept, self._rule = family, kept, rule
         self.labels = None if labels is None else labels.astype(np.int8)
@@ -57,13 +61,15 @@ class Predictor:
         Parameters
         ----------
         X : array of shape (m, D)
-            Points as for `Family.compress`, with the columns in the same order.
+            Points as for `Family.compress`, with the columns in the same order. If the predictor has
+            `columns`, those of a data frame are found by name.
 
         Returns
         -------
         ndarray of shape (m,)
             0 or 1.
         """
+        X = by_name(X, self.columns) if self.columns else X
         width = None if not len(self.kept) else self.kept[0:1].size
         points = self.family._points(X, width=width)
         return self._rule(points).view(np.int8) if len(points) else np.zeros(0, np.int8)

@@ -1,14 +1,16 @@
 """The points and labels that a family is given, checked once."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from samplecomp.classes.cells import column_names
 from samplecomp.errors import SampleCompError, UnrealizableSampleError
 from samplecomp.runtime.arguments import refusal
+from samplecomp.runtime.text import listed
 from samplecomp.runtime.threads import slices
 from samplecomp.working_set import Rows
 from samplecomp.working_set.rows import Array, Indices, is_dask
@@ -111,6 +113,16 @@ class RowPoints(Points):
 
     def take(self, rows: Indices | slice) -> Array:
         return self.rows.take(rows)
+
+
+def by_name(X: Any, columns: Sequence[str]) -> Any:
+    """These columns of a data frame of pandas, polars or pyarrow. A table without names is left as it is."""
+    if not (names := {str(name): name for name in column_names(X) or ()}):
+        return X
+    if lacking := [repr(name) for name in columns if name not in names]:
+        raise SampleCompError(f"`X` lacks the columns {listed(lacking)}; an array would go by their order")
+    own = [names[name] for name in columns]
+    return X.select(own) if hasattr(type(X), "select") else X[own]
 
 
 def label_bits(y: Any, m: int, name: str = "y") -> Bits:

@@ -71,6 +71,7 @@ class KeptFile:
                 raise ValueError("its classes are not two labels")
             schema = _schema(fields["columns"], fields.get("spellings", {}), learnt=bool(table))
             predictor = family_named(fields["family"], schema.width).reconstruct(fields["kept"])
+            predictor.columns = schema.names
             if not table:
                 return cls(predictor, schema, (zero, one))
             names = _names(table["columns"])
@@ -110,8 +111,7 @@ def save_kept(predictor: Predictor, path: FilePath, columns: Any = None) -> None
     path : path
         It must end in .json.
     columns : list of str, optional
-        The names by which the command line finds the coordinates in a table. By default it goes by their
-        order.
+        The names by which the coordinates are found in a table. Without names they go by their order.
 
     Examples
     --------
@@ -129,7 +129,7 @@ def save_kept(predictor: Predictor, path: FilePath, columns: Any = None) -> None
         )
     if predictor.labels is not None:
         raise SampleCompError("a file of kept points holds no labels; save the result of `compress`")
-    width, names = family._width or 0, None
+    width, names = family._width or 0, predictor.columns
     if columns is not None:
         names = () if isinstance(columns, str) or not np.iterable(columns) else tuple(map(str, columns))
         if not len(names) == len(set(names)) == width:
@@ -138,7 +138,7 @@ def save_kept(predictor: Predictor, path: FilePath, columns: Any = None) -> None
 
 
 def load_kept(path: FilePath) -> Predictor:
-    """The predictor in a file of kept points. Its coordinates are in the order of the file's "columns".
+    """The predictor in a file of kept points.
 
     Parameters
     ----------

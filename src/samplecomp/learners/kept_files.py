@@ -63,12 +63,15 @@ def _point_table(data: Training, columns: Collection[str]) -> Table:
 def _classes(data: Training, inside: str | None) -> list[tuple[Any, Any]]:
     """The ways to try of naming the labels 0 and 1."""
     assert data.y is not None
+    values = dict.fromkeys(data.y.tolist())
+    is_bits = set(values) <= {0, 1}
+    if len(values) != 2 and not is_bits:
+        raise SampleCompError(
+            f"the target {data.record.target!r} must have two classes, and has {len(values):,}: "
+            f"{listed(values, 4)}; pass `target` to name another column"
+        )
     found = encode_labels(data.y)[0]
-    is_bits = found.dtype.kind in "biuf" and set(found.tolist()) <= {0, 1}
     classes = np.arange(2).astype(found.dtype) if is_bits else found
-    if len(classes) != 2:
-        has = f"{len(classes):,}: {listed(classes.tolist())}"
-        raise SampleCompError(f"the target {data.record.target!r} must have two classes, and has {has}")
     zero, one = classes.tolist()
     if inside is None:
         return [(zero, one)] + [(one, zero)] * (not is_bits)

@@ -127,13 +127,14 @@ def kept_points(family: "Family", X: Any, y: Any, *, ax: "Axes | None" = None) -
     >>> kept_points(Intervals(1), [1, 2, 3, 4, 5], [0, 1, 1, 0, 0]).axes[0].get_title()
     '5 labels from 2 unlabeled points'
     """
+    from samplecomp.classes.cells import column_names
     from samplecomp.families import Family
     from samplecomp.tables.schema import Schema
 
     points, labels = instance("family", family, Family)._sample(X, y)
     if not len(points):
         raise SampleCompError("a picture needs at least one point")
-    names = tuple(map(str, X.columns)) if hasattr(X, "dtypes") and not points.flat else None
+    names = tuple(map(str, column_names(X) or ())) or None
     predictor = family.reconstruct(family.compress(points.source, labels))
     return draw_kept(predictor, points.source, labels, Schema(points.width, names), (0, 1), ax)
 
