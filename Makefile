@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test benchmark
+.PHONY: demo test docs benchmark
 
 demo: .venv/ready
 	$(BIN)/python examples/million.py
@@ -16,6 +16,9 @@ test: .venv/ready
 	$(BIN)/mypy
 	$(BIN)/pytest -q -n 2 --dist loadfile
 	NUMBA_BOUNDSCHECK=1 NUMBA_OPT=1 $(BIN)/pytest -q -n 2 --dist loadfile -m bounds_checked
+
+docs: .venv/ready
+	$(BIN)/sphinx-build -q -W --keep-going docs site
 
 benchmark: .venv/ready
 	$(BIN)/python -m benchmarks

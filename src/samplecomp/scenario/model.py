@@ -102,6 +102,8 @@ def _row_axis(two: Any, three: Any) -> int | None:
 
 def _unit_of(objective: Any) -> float:
     """The size of the objective's largest coefficient, if that is so far from 1 as to mislead the solver."""
+    if not objective.variables():
+        return 1.0
     with suppress(ValueError, cp.SolverError, cp.error.ParameterError):  # a solve will name the cause
         data = cp.Problem(objective).get_problem_data(cp.CLARABEL, ignore_dpp=True)[0]
         size = max(abs(data["c"]).max(), abs(data["P"]).max() if "P" in data else 0)
