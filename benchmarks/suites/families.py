@@ -135,7 +135,7 @@ def features(rng, scale, folder):
     """Usually 1,000,000 points in the plane. The oracle has 20,000, files 100,000 and the table 20."""
     m = 1_000_000 * scale or 100
     X = rng.uniform(-1, 1, (m, 2))
-    y, above, balls = (X * X).sum(axis=1) < 0.5, X[:, 1] > X[:, 0] ** 3 - X[:, 0] / 2, Balls(2)
+    y, above, balls = np.hypot(*(X - 0.2).T) < 0.7, X[:, 1] > X[:, 0] ** 3 - X[:, 0] / 2, Balls(2)
     waves = Linear(lambda X: np.c_[np.sin(X[:, 0]), np.cos(X[:, 0])], lambda X: X[:, 1])
     x, inside = _in_intervals(rng, m, 3)
     few = max(m // 50, 100)
