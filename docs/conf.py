@@ -9,7 +9,7 @@ import samplecomp as sc
 
 project, release = "samplecomp", sc.__version__
 extensions = ["myst_parser", "sphinx.ext.autodoc", "sphinx.ext.napoleon"]
-myst_enable_extensions, myst_heading_anchors = ["colon_fence", "deflist"], 3
+myst_enable_extensions, myst_heading_anchors = ["html_image"], 3
 html_theme, html_title, html_show_copyright = "furo", project, False
 default_role = "literal"
 autodoc_member_order, autodoc_typehints = "bysource", "none"
@@ -29,7 +29,9 @@ PAGES = {
 def entry(module, name):
     thing = getattr(module, name)
     kind = "class" if inspect.isclass(thing) else "function" if callable(thing) else "data"
-    return f".. auto{kind}:: {module.__name__}.{name}\n" + "   :members:\n" * (kind == "class")
+    return f".. auto{kind}:: {module.__name__}.{name}\n" + "   :members:\n   :show-inheritance:\n" * (
+        kind == "class"
+    )
 
 
 def reference_pages():
@@ -54,6 +56,17 @@ def write_reference(app):
         (folder / f"{re.sub(r'[ .]', '-', title.lower())}.rst").write_text("\n".join(parts), "utf-8")
 
 
+def add_contents(app, page, source):
+    """The side bar has a part for each section of the first page, with the pages that it links to."""
+    if page == "index":
+        sections = re.findall(r"^## (.*?)\n(.*?)(?=^## |\Z)", source[0], re.M | re.S)
+        parts = {title: re.findall(r"\]\(([\w-]+)\.md\)", text) for title, text in sections}
+        for title, pages in (parts | {"Reference": ["reference/*"]}).items():
+            source[0] += "\n".join(
+                ["\n```{toctree}", f":caption: {title}", ":hidden:", ":glob:", *pages, "```\n"]
+            )
+
+
 def plain_bars(app, kind, name, thing, options, lines):
     """In a docstring |C| is a size, which reStructuredText would take for a substitution."""
     in_code = False
@@ -63,12 +76,18 @@ def plain_bars(app, kind, name, thing, options, lines):
             lines[i] = re.sub(r"(`+).*?\1|\|", lambda found: found[0] if found[1] else r"\|", line)
 
 
-def skip_generated(app, kind, name, thing, skip, options):
-    """scikit-learn adds methods such as `set_fit_request` to every estimator."""
-    return True if re.fullmatch(r"set_\w+_request", name) else None
+def skip_inner_members(app, kind, name, thing, skip, options):
+    """Leave out the methods that scikit-learn adds, and the hooks by which a learner's parts are joined."""
+    in_learners = getattr(thing, "__module__", "").startswith("samplecomp.learners")
+    return (
+        True
+        if re.fullmatch(r"set_\w+_request", name) or (in_learners and "Returns" not in (thing.__doc__ or ""))
+        else None
+    )
 
 
 def setup(app):
     app.connect("builder-inited", write_reference)
+    app.connect("source-read", add_contents)
     app.connect("autodoc-process-docstring", plain_bars)
-    app.connect("autodoc-skip-member", skip_generated)
+    app.connect("autodoc-skip-member", skip_inner_members)

@@ -2,6 +2,7 @@
 
 import shlex
 from dataclasses import asdict, dataclass
+from pathlib import PurePath
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -63,7 +64,7 @@ class Outputs:
     def write(
         self, saved: "ModelFile", data: "Training", paths: tuple[str | None, str], reading: "DataOptions"
     ) -> None:
-        """`paths` are those of the model file and of the data, for the command that the report names."""
+        """`paths` are those of the model file and of the data, which the report names with no folder."""
         from samplecomp.learners import report, storage
 
         texts = {self.sql: report.sql_of(saved.model, "data") + ";\n"} if self.sql else {}
@@ -73,7 +74,8 @@ class Outputs:
                 for name, value in reading.keywords.items()
                 if value != getattr(type(reading), name) and name != "text"
             )
-            words = ["samplecomp check", shlex.quote(paths[0] or "MODEL.json"), shlex.quote(paths[1]), *given]
+            names = (shlex.quote(PurePath(path or "MODEL.json").name) for path in paths)
+            words = ["samplecomp check", *names, *given]
             if data.record.target and not saved.record.target:
                 words += ["--target", shlex.quote(data.record.target)]
             texts[self.report] = data.page(saved, " ".join(words))

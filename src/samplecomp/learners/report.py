@@ -94,7 +94,7 @@ def page_of(
     )
     sections = {
         "The model": f"<pre>{escape(chr(10).join(decoder.describe()))}</pre>"
-        f"<p>Its columns are read as: {escape(str(compressed.schema))}.</p>"
+        f"<p>The columns, by type:</p><p>{escape(str(compressed.schema))}</p>"
     }
     if isinstance(decoder, RuleDecoder):
         wrong = decoder.mistakes(table, targets)
@@ -134,7 +134,7 @@ def page_of(
 <b>{upper_digits(certificate.risk_bound)}</b>.</p>
 <p>An error is {escape(decoder.mistake)}.
 The model makes {counted(certificate.errors, "error")} on the {tested}.
-The theorem is {certificate.theorem}.</p>
+The theorem is stated under <code>bounds.{certificate.theorem}</code> in the manual of samplecomp.</p>
 {"".join(f"<h2>{title}</h2>{body}" for title, body in sections.items())}
 </body></html>
 """

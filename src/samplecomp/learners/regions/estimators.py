@@ -226,7 +226,7 @@ class EnclosingRegion(_Enclosing, name="region"):
     lower_, upper_ : ndarray
         The corners of a box.
     center_, radius_, transform_
-        A ball is where |x - center_| <= radius_, and an ellipsoid where |(x - center_) @ transform_| is.
+        A ball has ``|x - center_| <= radius_``, and an ellipsoid the same for ``(x - center_) @ transform_``.
 
     References
     ----------

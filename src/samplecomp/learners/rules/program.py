@@ -200,7 +200,8 @@ class RuleProgram(RuleDecoder):
             yield from super().parts(table)
             return
         for (block, path), (_, rows) in zip(self._blocks(self.program, []), self.reached(table), strict=True):
-            yield f"{' and '.join(path) or 'all rows'}: {self._action(block) or '+0'}", rows
+            if action := self._action(block):
+                yield f"{' and '.join(path) or 'all rows'}: {action}", rows
 
     def outcome(self, table: Table) -> Array:
         found = np.zeros(len(table), np.int32)
