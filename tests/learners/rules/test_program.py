@@ -218,7 +218,7 @@ def test_a_tree_grown_on_coin_flips_gets_no_bound():
         )
 
 
-def test_the_command_and_the_report(cli, tmp_path):
+def test_the_command_and_the_report(cli, tmp_path, monkeypatch):
     (X, y), rules, page = awkward(0), tmp_path / "rules.txt", tmp_path / "report.html"
     X.assign(y=y).to_csv(data := tmp_path / "data.csv", index=False)
     rules.write_text('  if town "<b>" == Ely\n    or size > 9.5: o\'high\n  else: low\n')
@@ -227,6 +227,8 @@ def test_the_command_and_the_report(cli, tmp_path):
     ).json
     assert found["risk_bound"] == certify_rules(rules.read_text(), X, y).certificate().risk_bound
     command = page.read_text().rpartition("<pre>")[2].partition("</pre>")[0].split()
+    assert str(tmp_path) not in page.read_text()
+    monkeypatch.chdir(tmp_path)
     assert cli(*command[1:]).status == 0
     covered = (X.iloc[:, 2] == "Ely") | (X["size"] > 9)
     for text in page.read_text(), html_report(load_model(tmp_path / "m.json"), X, y):
