@@ -105,3 +105,7 @@ def test_a_row_with_a_gap_gets_no_label(cli):
     result = cli("label", STORED / "coverage.json", written("east_km,north_km\n1,2\n3,\n"))
     assert (result.status, result.out) == (2, "")
     assert "line 3" in result.err
+
+
+def test_a_stored_model_of_a_family_is_confirmed(cli):
+    assert cli("check", STORED / "model.json", ROOT / "examples" / "loans.csv").status == 0

@@ -7,6 +7,7 @@ import pytest
 
 import samplecomp as sc
 from samplecomp.families import Balls, Halfspaces, Linear, Polynomials, PositiveHalfspaces, simplex, working
+from samplecomp.families.vertex import Vertex
 from tests.families import literal
 from tests.families.literal import FAMILIES, KINDS, has_member, member_labels, tuples
 
@@ -116,6 +117,14 @@ def test_passes_over_a_large_sample(kind):
         assert not has_member(family, np.concatenate([X, X[-1:]])[rows], y[rows])
 
 
+@pytest.mark.parametrize("unit", [1, 0.1])
+def test_a_boundary_through_many_distinct_points(unit):
+    Z = np.random.default_rng(0).integers(0, 40, (20_000, 4))
+    X, y = Z * unit, Z @ [1, -2, 1, 1] >= 20
+    for family in PositiveHalfspaces(4), Halfspaces(4):
+        assert np.array_equal(family.compress(X[::-1], y[::-1]), comes_back(family, X, y))
+
+
 @pytest.mark.parametrize("whole", [True, False], ids=["whole", "tenths"])
 def test_many_ties_at_once_are_labelled_as_each_is_alone(whole):
     X = np.array(list(product([0, 1], repeat=11))) * (1 if whole else 0.1)
@@ -150,6 +159,14 @@ def test_general_position_needs_no_inverse_in_whole_numbers(monkeypatch):
         scores = (points - points[0]) @ (rng.normal(size=30) / points.std(axis=0))
         comes_back(Halfspaces(30), points, scores > np.median(scores) + 1e-5)
     witness_of(Halfspaces(30), X, rng.random(len(X)) < 0.5)
+
+
+def test_halfspaces_do_not_tie_all_rows_of_zeros_and_ones():
+    X = np.array(list(product([0, 1], repeat=8)))
+    for sign in 1, -1:
+        y = sign * (X @ [5, 3, -2, 7, 1, -4, 6, 2] - 8.5) > 0
+        vertex = Vertex(Halfspaces(8)._lifting, comes_back(Halfspaces(8), X, y).astype(float))
+        assert np.count_nonzero(vertex.frame.exact_signs(X * 1.0, vertex.exact.edges[:1]) == 0) < 30
 
 
 def test_doubles_give_up_on_a_cycle(monkeypatch):
