@@ -109,3 +109,13 @@ def test_a_row_with_a_gap_gets_no_label(cli):
 
 def test_a_stored_model_of_a_family_is_confirmed(cli):
     assert cli("check", STORED / "model.json", ROOT / "examples" / "loans.csv").status == 0
+
+
+def test_leaving_out_an_identifier_is_paid_for(cli):
+    pd.read_csv(COVERAGE).rename_axis("id").to_csv("data.csv")
+    told, found = (
+        cli("keep", "data.csv", "--family", "balls", "--json", *more).json
+        for more in (["--ignore", "id"], [])
+    )
+    assert found["kept"] == told["kept"]
+    assert found["certificate"]["risk_bound"] > told["certificate"]["risk_bound"]

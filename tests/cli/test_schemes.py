@@ -107,7 +107,7 @@ def test_names_with_commas_print_quoted_and_read_back(cli, tmp_path):
     [
         ["build", "absent.txt", "-o", "out.csv"],
         ["search", "absent.txt", "-o", "out.json"],
-        ["draw", "absent.txt", "-o", "out.tex"],
+        ["draw", "absent.txt", "-o", "out.json"],
         ["bound", "-m", 0, "-k", 1, "--plot", "out.npz"],
     ],
     ids=lambda arguments: arguments[0],

@@ -212,7 +212,7 @@ def test_bad_samples_and_kept_sets(case):
 
 
 @pytest.mark.parametrize(
-    "junk", [None, "junk", -1.5, {"a": [1]}, object(), [[0, 1], [2]], [[None, 1]], [["a", "b"]]], ids=str
+    "junk", [None, "junk", -1.5, {"a": [1]}, object(), [[0, 1], [2]], [[None, 1]], [["a", "b"]]]
 )
 def test_junk_gets_our_own_error(junk):
     family, X, y = Balls(2), [[0, 1]], [1]

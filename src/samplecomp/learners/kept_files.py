@@ -17,7 +17,7 @@ from samplecomp.learners.compressed import Compressed, Floats, Indices
 from samplecomp.learners.datafiles.matching import find_column
 from samplecomp.learners.datafiles.predicting import Predictions, predict_file
 from samplecomp.learners.datafiles.training import Training
-from samplecomp.learners.fitted import Counts, FittedModel, Reconstruction
+from samplecomp.learners.fitted import Counts, FittedModel, Reconstruction, log_schema_chance
 from samplecomp.learners.labels import encode_labels, match_labels
 from samplecomp.learners.member import full_rows
 from samplecomp.learners.storage import ModelFile, Record
@@ -51,13 +51,14 @@ class KeptSample:
     notes: list[str]
 
 
-def _point_table(data: Training, columns: Collection[str]) -> Table:
-    """The coordinates: those that were asked for in that order, or else all but the identifiers."""
+def _point_table(data: Training, columns: Collection[str]) -> tuple[Table, float]:
+    """The columns that were asked for, in that order, or else all but identifiers; and their prior chance."""
     names = list(data.X.names or ())
     parts = [part for each in columns for part in ([each] if each in names else each.split(","))]
     asked = dict.fromkeys(find_column(part, data.record.columns) for part in parts)
     table = Table.learn(data.X.select([names.index(name) for name in asked or names if name in names]))
-    return Table.learn(table.cells.select(table.schema.kept)) if table.schema.left_out else table
+    chance = exp(log_schema_chance(table.schema, table.schema.kept))
+    return Table.learn(table.cells.select(table.schema.kept)) if table.schema.left_out else table, chance
 
 
 def _classes(data: Training, inside: str | None) -> list[tuple[Any, Any]]:
@@ -94,7 +95,7 @@ def keep_file(
     """Compress a table. The family's label 1 is the class `inside`, or else 1, or else one that fits."""
     family_named(family_name)
     data = Training.read(path, options, target, columns=columns, ignore=ignore)
-    table, ways, record = _point_table(data, columns), _classes(data, inside), data.record
+    (table, chance), ways, record = _point_table(data, columns), _classes(data, inside), data.record
     points = RowPoints(full_rows(table))
     family, schema = family_named(family_name, points.width), table.described(table.schema.kept, table.schema)
     witnesses, causes = [], []
@@ -114,8 +115,7 @@ def keep_file(
             record.target,
             record.header,
         )
-        share = exp(schema.log_prior(schema.kept)) / len(ways)
-        certificate = stable_certificate(len(points), len(rows), delta, share)
+        certificate = stable_certificate(len(points), len(rows), delta, chance / len(ways))
         notes = data.X.origin.notes if data.X.origin else []
         return KeptSample(kept, points.take(slice(None)), labels, rows, certificate, notes)
     raise UnrealizableFileError(witnesses[0], f"no member of {family!r} fits the table: {'; '.join(causes)}")

@@ -67,7 +67,7 @@ def from_version_1(
     texts = _text_columns(fields, names if isinstance(names, list) else [])
     sizes, errors = np.array(fields["class_counts"]), np.array(fields["class_errors"])
     if fields["labels"] is not None:
-        kept = np.bincount(fields["labels"], minlength=len(sizes)) if rows else 0 * sizes
+        kept = np.bincount(np.array(fields["labels"] if rows else [], np.intp), minlength=len(sizes))
     else:  # the classes of a ball's rows were not stored, and only the bounds for each class depend on them
         kept = np.array([first := min(len(rows), sizes[0] - errors[0]), len(rows) - first])
     return {
