@@ -77,11 +77,15 @@ def graph_balls(G: Any, radius: int | None = None) -> ConceptClass:
             if lists.nnz == before:
                 break
         return ConceptClass(lists, C.domain, names=C.names)
-    found, balls = [pack_cells(np.arange(n), np.arange(n), (n, n)), C.words], C.words
+    # Most balls of a large radius have many centres, so repeats are dropped as they come.
+    singles, balls = pack_cells(np.arange(n), np.arange(n), (n, n)), C.words
+    found, new = dict.fromkeys(map(bytes, singles)), balls
     with task("Growing balls") as advance:
-        while len(found[-1]):
-            check_packed_size(sum(map(len, found)) + len(C), n)
+        while len(new):
+            found |= dict.fromkeys(map(bytes, new))
+            check_packed_size(len(found) + len(C), n)
             balls, before = _grown(balls, adjacent), balls
-            found.append(balls[(balls != before).any(axis=1)])
+            new = balls[(balls != before).any(axis=1)]
             advance(1)
-    return ConceptClass._from_words(np.vstack(found), n, C.domain)
+    words = np.frombuffer(bytearray().join(found), np.uint64).reshape(len(found), -1)
+    return ConceptClass._from_words(words, n, C.domain)

@@ -24,6 +24,11 @@ _COMPRESSIONS: dict[str, Callable[[IO[bytes]], Any]] = {
     ".bz2": lambda file: bz2.BZ2File(file, "wb"),
     ".xz": partial(lzma.LZMAFile, mode="wb", preset=1),
 }
+# A cell needs no preparing unless it has another mark than these, or starts as a formula and is no number.
+_SPECIAL = (
+    re.compile(r"[^\w\n. :/-]"),
+    re.compile(r"\n-(?!\d+(\.\d*)?(e-?\d+)?$).*[A-Za-z]", re.MULTILINE | re.ASCII),
+)
 
 
 def save(path: FilePath, parts: Iterable[bytes]) -> None:
@@ -54,12 +59,16 @@ def check_table_ending(path: FilePath) -> None:
     check_ending(path, "a table", ".csv", ".tsv", ".xlsx", ".parquet", compressed=True)
 
 
-def spelled(values: Sequence[Any], prepare: Callable[[str], str] = protected) -> Iterator[str]:
+def spelled(values: Sequence[Any], prepare: Callable[[str], str] = protected) -> list[str]:
     """Values as the texts of their cells."""
-    texts = {value: prepare(value) for value in set(values) if isinstance(value, str)}
-    return (
-        "" if value is None else texts[value] if isinstance(value, str) else str(value) for value in values
-    )
+    texts = ["" if value is None else str(value) for value in values]
+    joined = "\n" + "\n".join(texts)
+    if joined.count("\n") == len(texts) and not any(pattern.search(joined) for pattern in _SPECIAL):
+        return texts
+    prepared = {value: prepare(value) for value in set(values) if isinstance(value, str)}
+    return [
+        prepared[value] if isinstance(value, str) else text for value, text in zip(values, texts, strict=True)
+    ]
 
 
 def _lines(columns: Iterable[Sequence[Any]], separator: str, copied: int) -> bytes:
