@@ -76,6 +76,14 @@ def test_large_fits_meet_the_conditions_for_an_optimum(m, width):
     assert model.certificate().theorem == "wait_and_judge"
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_a_narrow_margin_survives_hundreds_of_exchanges(seed):
+    rng = np.random.default_rng(seed)
+    X = rng.normal(size=(100_000, 30))
+    model = MaxMarginClassifier().fit(X, X @ rng.normal(size=30) > 0.3)
+    assert (model.n_errors_, model.certificate().theorem) == (0, "wait_and_judge")
+
+
 @pytest.mark.parametrize("kernel", ["rbf", "poly"])
 def test_kernels_agree_with_libsvm(kernel):
     X = np.random.default_rng(0).normal(size=(900, 2))

@@ -48,13 +48,11 @@ class _ActiveSet:
         Q = self.Q[:, : len(self.rows)]
         along = normal @ Q
         across = normal - Q @ along
-        if across @ across < 1e-4 * (normal @ normal):  # so much cancelled that the rounding is not small
-            again = across @ Q
-            across -= Q @ again
-            along += again
+        again = across @ Q  # With only one pass, Q loses its orthogonality within a few hundred exchanges.
+        across -= Q @ again
         if Q.shape[1] == len(normal) or across @ across <= (16 * EPSILON) ** 2 * (normal @ normal):
             across[:] = 0
-        return along, across
+        return along + again, across
 
     def _directions(self, along: Floats, across: Floats) -> tuple[Floats, Floats, float]:
         """Per unit of a new multiplier: the move of u, the fall of the others, and the gain in slack."""
