@@ -84,6 +84,15 @@ def test_a_narrow_margin_survives_hundreds_of_exchanges(seed):
     assert (model.n_errors_, model.certificate().theorem) == (0, "wait_and_judge")
 
 
+def test_wide_noisy_rows_near_a_plane_keep_few():
+    rng = np.random.default_rng(0)
+    factors = rng.normal(size=(20_000, 2))
+    X = 10 * factors @ rng.normal(size=(2, 120)) + 0.1 * rng.normal(size=(20_000, 120))
+    model = MaxMarginClassifier().fit(X, (factors[:, 0] > 0.2) ^ (rng.random(len(X)) < 0.05))
+    assert len(model.support_) < 20
+    assert model.certificate().risk_bound < 0.075
+
+
 @pytest.mark.parametrize("kernel", ["rbf", "poly"])
 def test_kernels_agree_with_libsvm(kernel):
     X = np.random.default_rng(0).normal(size=(900, 2))

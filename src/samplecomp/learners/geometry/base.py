@@ -4,7 +4,6 @@ import warnings
 from abc import abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import islice
 from typing import Any, ClassVar
 
 import numpy as np
@@ -21,7 +20,7 @@ from samplecomp.runtime.arguments import real
 from samplecomp.runtime.threads import one_blas_thread
 from samplecomp.working_set import GapError, Rows
 
-_WIDE = 100  # With more columns a program is slow, and the first that can be met is about as good as any.
+_MANY_ROWS = 200  # A program that keeps more is slow, and setting more rows aside then gains little.
 
 
 @dataclass(frozen=True, eq=False)
@@ -155,12 +154,15 @@ class SurfaceClassifier(GeometricClassifier):
         return self.separate(points, points.signs, None)
 
     def inexact_fits(self, points: Points) -> Iterable[FittedModel]:
-        signs, successes, is_wide = points.signs, 0, points.rows.shape[1] > _WIDE
+        signs, successes = points.signs, 0
         for trusted, hint in trusted_rows(
             guided_margins(self.features(points.rows), points.rows, signs), signs
         ):
-            found = list(islice(self.separate(points, trusted, hint), 1 if is_wide else None))
-            yield from found
-            successes += bool(found)
-            if successes == (1 if is_wide else 3):
+            model = None
+            for model in self.separate(points, trusted, hint):
+                yield model
+                if len(model.support) > _MANY_ROWS:
+                    return
+            successes += model is not None
+            if successes == 3:
                 return
