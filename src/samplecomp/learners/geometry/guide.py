@@ -19,7 +19,6 @@ from samplecomp.runtime.threads import slices
 from samplecomp.working_set import BLOCK_CELLS, Rows, lowest, spread
 
 _FLIP = 0.1  # the chance of a wrong label that the loss allows for
-_LEAST_SAMPLE = 2048
 _DOUBTED = (0.0, 0.04, 0.2, 0.5, 0.8, 0.95, 0.99)  # parts of the rightly classified rows to set aside too
 
 
@@ -47,7 +46,7 @@ def _centred(centre: Floats, squares: bool, block: Floats) -> Floats:
 
 def guiding_sample(m: int, width: int) -> Indices:
     """As many rows as a search can look at again and again."""
-    return spread(m, max((1 << 18) // (width + 2), _LEAST_SAMPLE))
+    return spread(m, max((1 << 18) // (width + 2), 2048))
 
 
 def _descend(F: Floats, signs: Array, start: Floats, flip: float, penalty: float) -> Floats:
@@ -95,8 +94,6 @@ def guided_margins(features: Features, rows: Rows, signs: Array) -> Array:
         return features.lift(rows.take(indices)) @ features.scaling, signs[indices].astype(np.float64)
 
     sample = guiding_sample(len(rows), features.width)
-    if len(rows) <= 2 * _LEAST_SAMPLE:  # one fit on all rows then costs less than refining
-        sample = np.arange(len(rows))
     F, labels = featured(sample)
     weights = _descend(F, labels, np.zeros(F.shape[1] + 1), 0.0, 1.0)
     weights = _descend(F, labels, weights, _FLIP, 0.25)

@@ -38,7 +38,8 @@ class _ActiveSet:
     def _remove(self, place: int) -> None:
         k = len(self.rows)
         if place < k - 1:
-            Q, R = qr_delete(self.Q[:, :k], self.R[:k, :k], place, which="col", check_finite=False)
+            Q, R = self.Q[:, :k], self.R[:k, :k]
+            Q, R = qr_delete(Q, R, place, which="col", overwrite_qr=True, check_finite=False)
             self.Q[:, : k - 1], self.R[: k - 1, : k - 1] = Q[:, : k - 1], R[: k - 1]
         self.multipliers[place:k] = self.multipliers[place + 1 : k + 1]
         del self.rows[place]
