@@ -1,4 +1,4 @@
-"""Print the figures of docs/performance.md as Markdown tables."""
+"""Print each speed goal with its figure, and the time and memory of each feature, as Markdown tables."""
 
 import argparse
 import pkgutil
