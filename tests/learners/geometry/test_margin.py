@@ -102,6 +102,13 @@ def test_kernels_agree_with_libsvm(kernel):
     assert ours.decision_function(X) == pytest.approx(theirs.decision_function(X), rel=2e-3, abs=2e-3)
 
 
+def test_a_noisy_kernel_fit_looks_past_its_first_large_support():
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(5000, 10))
+    y = (np.sin(X[:, 0]) + np.cos(X[:, 1]) > 0.2) ^ (rng.random(len(X)) < 0.03)
+    assert len(MaxMarginClassifier(kernel="rbf").fit(X, y).support_) < 200
+
+
 def test_a_width_taken_from_the_data_is_paid_for():
     X, y = separable(np.random.default_rng(0), 200, 2)
     learnt = MaxMarginClassifier("rbf").fit(X * 100, y)

@@ -20,7 +20,7 @@ from samplecomp.runtime.arguments import real
 from samplecomp.runtime.threads import one_blas_thread
 from samplecomp.working_set import GapError, Rows
 
-_MANY_ROWS = 200  # A program that keeps more is slow, and setting more rows aside then gains little.
+_MANY_ROWS = 200  # A program that keeps more is slow.
 
 
 @dataclass(frozen=True, eq=False)
@@ -150,18 +150,24 @@ class SurfaceClassifier(GeometricClassifier):
     def features(self, rows: Rows) -> Features:
         """Features whose linear functions are the learner's surfaces."""
 
+    def parameter_count(self, width: int) -> float:
+        """How many numbers fix a surface on `width` columns. A program keeps at most about so many rows."""
+        return width + 1
+
     def exact_fits(self, points: Points) -> Iterable[FittedModel]:
         return self.separate(points, points.signs, None)
 
     def inexact_fits(self, points: Points) -> Iterable[FittedModel]:
         signs, successes = points.signs, 0
+        # If a slow program keeps nearly as many rows as it can, setting more aside gains little.
+        enough = max(_MANY_ROWS, 0.9 * self.parameter_count(points.rows.shape[1]))
         for trusted, hint in trusted_rows(
             guided_margins(self.features(points.rows), points.rows, signs), signs
         ):
             model = None
             for model in self.separate(points, trusted, hint):
                 yield model
-                if len(model.support) > _MANY_ROWS:
+                if len(model.support) > enough:
                     return
             successes += model is not None
             if successes == 3:

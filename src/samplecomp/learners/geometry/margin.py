@@ -180,6 +180,9 @@ class MaxMarginClassifier(SurfaceClassifier, name="margin"):
             else [points.keep(basis.support, message, exact=basis.unique and hint is None)]
         )
 
+    def parameter_count(self, width: int) -> float:
+        return super().parameter_count(width) if self.kernel == "linear" else np.inf
+
     def features(self, rows: Rows) -> Features:
         program, sample = (
             _program(self.get_params(), self._message(rows)),
